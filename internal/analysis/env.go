@@ -1,0 +1,42 @@
+package analysis
+
+import (
+	"context"
+
+	"ergmlab/internal/netio"
+	"ergmlab/internal/network"
+	"ergmlab/internal/report"
+)
+
+// Env is what a run may ask of the command line or the server. Nothing in it changes
+// a result.
+type Env interface {
+	// Network loads a bundled dataset, an upload or, on the command line only, a file.
+	Network(ctx context.Context, source Source) (*network.Network, error)
+	// Threads is how many goroutines the run may keep busy.
+	Threads() int
+	// Progress offers a snapshot. It may be called often and from any goroutine:
+	// snapshot is called, before Progress returns, only a few times a second.
+	Progress(snapshot func() report.Progress)
+	// Parts runs other analyses and returns their reports in order. A server reuses
+	// finished ones and spreads the rest over its workers.
+	Parts(ctx context.Context, requests ...Request) ([]*report.Report, error)
+	// Checkpoint offers the state from which the run could resume. As with Progress,
+	// state is called only now and then, and never where nothing is stored.
+	Checkpoint(state func() ([]byte, error))
+	// Resumed returns the last checkpoint of an interrupted attempt, or nil.
+	Resumed() []byte
+}
+
+// Source names a network and says how to read it. Requests embed it.
+type Source struct {
+	Network    string   `json:"network" arg:"" optional:"" widget:"network" help:"A bundled dataset's name, or a file."`
+	Nodes      string   `json:"nodes,omitempty" help:"A node table, joined by id."`
+	Covariates []string `json:"covariate,omitempty" sep:"none" help:"A dyadic covariate's file, for edgecov. May be repeated."`
+	netio.Options
+}
+
+// Seeded is embedded by requests that sample.
+type Seeded struct {
+	Seed uint64 `json:"seed" default:"1" expert:"" help:"The same seed gives the same result."`
+}

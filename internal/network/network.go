@@ -1,0 +1,86 @@
+// Package network holds an observed network: nodes, ties, weights and attributes.
+// A Network is never changed once built, so goroutines may share it.
+package network
+
+import (
+	"cmp"
+	"strconv"
+)
+
+// Tie joins two nodes by position. In an undirected network From < To.
+type Tie struct{ From, To int32 }
+
+// Compare orders ties by sender, then by receiver.
+func (t Tie) Compare(other Tie) int {
+	return cmp.Or(cmp.Compare(t.From, other.From), cmp.Compare(t.To, other.To))
+}
+
+// Network is a simple graph: no loops and no repeated ties.
+type Network struct {
+	Name     string
+	Directed bool
+	// FirstMode is 0 in a one-mode network. In a two-mode network, which is
+	// undirected, nodes [0, FirstMode) are the first mode and the rest the second.
+	FirstMode int
+	// IDs holds each node's unique id, as text.
+	IDs []string
+	// Ties is sorted by Tie.Compare.
+	Ties []Tie
+	// Weights is nil, or holds each tie's non-zero weight. Other pairs weigh zero.
+	Weights []float64
+	// Unobserved is the sorted pairs of which nobody knows whether they are tied.
+	Unobserved []Tie
+	Attributes []Attribute
+	Covariates []Covariate
+	// Notes says what was assumed or dropped in reading. It may name nodes.
+	Notes []string
+	// Citation is the source and terms of a bundled dataset.
+	Citation string
+}
+
+// Empty returns an undirected network of n nodes, numbered from 1, with no ties.
+func Empty(n int) *Network {
+	ids := make([]string, n)
+	for i := range ids {
+		ids[i] = strconv.Itoa(i + 1)
+	}
+	return &Network{IDs: ids}
+}
+
+// WithTies returns the same nodes with other ties, which must be sorted. All pairs
+// count as observed. Weights may be nil.
+func (net *Network) WithTies(ties []Tie, weights []float64) *Network {
+	other := *net
+	other.Ties, other.Weights, other.Unobserved, other.Notes = ties, weights, nil, nil
+	return &other
+}
+
+// Size is the number of nodes.
+func (net *Network) Size() int { return len(net.IDs) }
+
+// Weighted reports whether ties have strengths.
+func (net *Network) Weighted() bool { return net.Weights != nil }
+
+// TwoMode reports whether ties run only between two kinds of node.
+func (net *Network) TwoMode() bool { return net.FirstMode > 0 }
+
+// Pairs is the number of possible ties, observed or not.
+func (net *Network) Pairs() int64 {
+	n := int64(net.Size())
+	switch {
+	case net.TwoMode():
+		return int64(net.FirstMode) * (n - int64(net.FirstMode))
+	case net.Directed:
+		return n * (n - 1)
+	default:
+		return n * (n - 1) / 2
+	}
+}
+
+// Label is what people call a node: its "name" attribute if it has one, else its id.
+func (net *Network) Label(node int) string {
+	if names := net.Attribute("name"); names != nil && !names.Missing(node) {
+		return names.Text(node)
+	}
+	return net.IDs[node]
+}

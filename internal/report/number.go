@@ -1,0 +1,51 @@
+package report
+
+import (
+	"encoding/json"
+	"math"
+)
+
+// Number is a float that survives JSON: infinities are "Inf" and "-Inf", and NaN,
+// which stands for a missing value, is null.
+type Number float64
+
+// Missing is the Number that has no value.
+func Missing() Number { return Number(math.NaN()) }
+
+// Numbers converts a list of floats or integers.
+func Numbers[T ~float64 | ~int | ~int32 | ~int64](values []T) []Number {
+	numbers := make([]Number, len(values))
+	for i, v := range values {
+		numbers[i] = Number(v)
+	}
+	return numbers
+}
+
+// MarshalJSON implements json.Marshaler.
+func (n Number) MarshalJSON() ([]byte, error) {
+	switch x := float64(n); {
+	case math.IsNaN(x):
+		return []byte("null"), nil
+	case math.IsInf(x, 1):
+		return []byte(`"Inf"`), nil
+	case math.IsInf(x, -1):
+		return []byte(`"-Inf"`), nil
+	default:
+		return json.Marshal(x)
+	}
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *Number) UnmarshalJSON(data []byte) error {
+	switch string(data) {
+	case "null":
+		*n = Missing()
+	case `"Inf"`:
+		*n = Number(math.Inf(1))
+	case `"-Inf"`:
+		*n = Number(math.Inf(-1))
+	default:
+		return json.Unmarshal(data, (*float64)(n))
+	}
+	return nil
+}
