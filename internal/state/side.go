@@ -1,0 +1,162 @@
+package state
+
+import "math/bits"
+
+// Side holds a set of neighbours for each node, twice: as a list to walk and as a row
+// of bits to test and intersect. In a large sparse graph the rows are folded to a few
+// words, so memory stays linear; a set bit is then only a hint that the list confirms.
+type Side struct {
+	lists [][]Link
+	rows  []uint64
+	words int
+	// fold masks a node's number to its bit.
+	fold   int32
+	folded bool
+}
+
+// Link is one entry of a neighbour list.
+type Link struct {
+	Node int32
+	end  int32
+}
+
+const (
+	// Up to this many nodes, whole rows still fit in a core's cache.
+	wholeRowNodes = 4096
+	foldedWords   = 4
+	// Rows this short are intersected faster than any list is walked.
+	shortRowWords = 8
+)
+
+func newSide(nodes, listed int) *Side {
+	s := &Side{lists: make([][]Link, nodes), words: (nodes + 63) / 64, fold: -1}
+	meanDegree := listed / max(1, nodes)
+	if nodes > wholeRowNodes && s.words > 4*meanDegree {
+		s.words, s.fold, s.folded = foldedWords, 64*foldedWords-1, true
+	}
+	s.rows = make([]uint64, nodes*s.words)
+	room := min(nodes, 2*meanDegree+4)
+	slab := make([]Link, nodes*room)
+	for v := range s.lists {
+		s.lists[v] = slab[v*room : v*room : (v+1)*room]
+	}
+	return s
+}
+
+// Links lists v's neighbours in no set order, until the graph next changes.
+func (s *Side) Links(v int32) []Link { return s.lists[v] }
+
+// Degree is the number of v's neighbours.
+func (s *Side) Degree(v int32) int { return len(s.lists[v]) }
+
+// Has reports whether u is a neighbour of v.
+func (s *Side) Has(v, u int32) bool {
+	bit := u & s.fold
+	return s.rows[int(v)*s.words+int(bit>>6)]>>(bit&63)&1 != 0 && (!s.folded || listed(s.lists[v], u))
+}
+
+func listed(links []Link, node int32) bool {
+	for _, link := range links {
+		if link.Node == node {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Side) row(v int32) []uint64 { return s.rows[int(v)*s.words:][:s.words] }
+
+// link lists u as a neighbour of v and returns its index.
+func (s *Side) link(v, u, end int32) int32 {
+	bit := u & s.fold
+	s.rows[int(v)*s.words+int(bit>>6)] |= 1 << (bit & 63)
+	s.lists[v] = append(s.lists[v], Link{u, end})
+	return int32(len(s.lists[v]) - 1)
+}
+
+// unlink removes an entry and returns the tie end that took its index.
+func (s *Side) unlink(e end) int32 {
+	links := s.lists[e.node]
+	last := len(links) - 1
+	bit, moved := links[e.index].Node&s.fold, links[last]
+	links[e.index] = moved
+	s.lists[e.node] = s.lists[e.node][:last]
+	if s.folded {
+		for _, link := range links[:last] {
+			if link.Node&s.fold == bit {
+				return moved.end
+			}
+		}
+	}
+	s.rows[int(e.node)*s.words+int(bit>>6)] &^= 1 << (bit & 63)
+	return moved.end
+}
+
+// CountShared counts the nodes that are neighbours of v on this side and of u on the other.
+func (s *Side) CountShared(v int32, other *Side, u int32) int {
+	if s.words <= shortRowWords {
+		if count := overlap(s.row(v), other.row(u)); !s.folded || count == 0 {
+			return count
+		}
+	}
+	links, side, node := s.shorter(v, other, u)
+	count := 0
+	switch {
+	case s.folded:
+		for _, link := range links {
+			if side.Has(node, link.Node) {
+				count++
+			}
+		}
+	case len(links) > s.words:
+		count = overlap(s.row(v), other.row(u))
+	default:
+		row := side.row(node)
+		for _, link := range links {
+			count += int(row[link.Node>>6] >> (link.Node & 63) & 1)
+		}
+	}
+	return count
+}
+
+// AppendShared appends to dst the nodes that CountShared counts.
+func (s *Side) AppendShared(dst []int32, v int32, other *Side, u int32) []int32 {
+	if s.words <= shortRowWords && overlap(s.row(v), other.row(u)) == 0 {
+		return dst
+	}
+	if s.words > shortRowWords || s.folded {
+		if links, side, node := s.shorter(v, other, u); s.folded || len(links) <= s.words {
+			for _, link := range links {
+				if side.Has(node, link.Node) {
+					dst = append(dst, link.Node)
+				}
+			}
+			return dst
+		}
+	}
+	a, b := s.row(v), other.row(u)
+	b = b[:len(a)]
+	for w, word := range a {
+		for word &= b[w]; word != 0; word &= word - 1 {
+			dst = append(dst, int32(w<<6+bits.TrailingZeros64(word)))
+		}
+	}
+	return dst
+}
+
+// shorter returns the shorter of the two lists, and the side and node of the longer.
+func (s *Side) shorter(v int32, other *Side, u int32) ([]Link, *Side, int32) {
+	if len(s.lists[v]) <= len(other.lists[u]) {
+		return s.lists[v], other, u
+	}
+	return other.lists[u], s, v
+}
+
+func overlap(a, b []uint64) int {
+	b = b[:len(a)]
+	count := 0
+	for w, word := range a {
+		count += bits.OnesCount64(word & b[w])
+	}
+	return count
+}

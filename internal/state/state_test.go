@@ -1,0 +1,113 @@
+package state
+
+import (
+	"slices"
+	"testing"
+
+	"ergmlab/internal/network"
+	"ergmlab/internal/rng"
+)
+
+// The sizes cover short rows, long rows and folded rows.
+func TestGraphAgreesWithAMap(t *testing.T) {
+	for _, n := range []int{7, 200, 1000, 5000} {
+		for _, directed := range []bool{false, true} {
+			random := rng.New(uint64(n))
+			// A few busy nodes, some of which share a folded bit.
+			var busy []int32
+			for v := range 40 {
+				busy = append(busy, int32((v%5+v/5*256)%n))
+			}
+			slices.Sort(busy)
+			busy = slices.Compact(busy)
+			g, oracle := New(n, directed, 10), map[[2]int32]bool{}
+			for range 3000 {
+				i, j := busy[random.Below(len(busy))], busy[random.Below(len(busy))]
+				if i == j {
+					continue
+				}
+				if g.Has(i, j) != oracle[[2]int32{i, j}] {
+					t.Fatalf("n=%d: Has(%d, %d) is wrong", n, i, j)
+				}
+				var want []int32
+				for _, v := range busy {
+					if oracle[[2]int32{i, v}] && oracle[[2]int32{v, j}] {
+						want = append(want, v)
+					}
+				}
+				got := g.Out.AppendShared(nil, i, g.In, j)
+				slices.Sort(got)
+				if !slices.Equal(got, want) || g.Out.CountShared(i, g.In, j) != len(want) {
+					t.Fatalf("n=%d: shared partners %v, want %v", n, got, want)
+				}
+				present := !g.Has(i, j)
+				if present {
+					g.Add(i, j)
+				} else {
+					g.Remove(i, j)
+				}
+				oracle[[2]int32{i, j}] = present
+				if !directed {
+					oracle[[2]int32{j, i}] = present
+				}
+			}
+			for _, tie := range g.TieList() {
+				if !oracle[[2]int32{tie.From, tie.To}] {
+					t.Fatalf("n=%d: stray tie %v", n, tie)
+				}
+			}
+		}
+	}
+}
+
+func TestCertificateAgreesWithPeelingAfterEveryToggle(t *testing.T) {
+	for _, c := range []struct{ n, k, toggles int }{
+		{5, 0, 100}, {6, 1, 20000}, {9, 2, 40000}, {12, 3, 40000}, {30, 2, 20000}, {40, 5, 10000}, {150, 3, 6000},
+	} {
+		random := rng.New(uint64(c.n))
+		g := New(c.n, false, 0)
+		certificate := Certify(g, c.k)
+		refused := 0
+		for range c.toggles {
+			i, j := int32(random.Below(c.n)), int32(random.Below(c.n))
+			if g.Ties() > 0 && random.Below(4) == 0 {
+				i, j = g.Tie(random.Below(g.Ties()))
+			}
+			switch {
+			case i == j:
+			case g.Has(i, j):
+				certificate.Release(i, j)
+				g.Remove(i, j)
+			default:
+				want := network.NewSkeleton(c.n, append(g.TieList(), network.Tie{From: i, To: j})).Degeneracy() <= c.k
+				if got := certificate.Admit(i, j); got != want {
+					t.Fatalf("n=%d k=%d: Admit says %v, peeling %v", c.n, c.k, got, want)
+				}
+				if want {
+					g.Add(i, j)
+				} else {
+					refused++
+				}
+			}
+			checkOrder(t, g, certificate)
+		}
+		if refused == 0 {
+			t.Errorf("n=%d k=%d: the bound was never reached", c.n, c.k)
+		}
+	}
+}
+
+func checkOrder(t *testing.T, g *Graph, c *Certificate) {
+	t.Helper()
+	for v, node := range c.nodes {
+		later := int32(0)
+		for _, link := range g.Out.Links(int32(v)) {
+			if c.nodes[link.Node].place >= node.place {
+				later++
+			}
+		}
+		if later != node.later || later > c.k {
+			t.Fatalf("node %d has %d later neighbours, recorded %d, bound %d", v, later, node.later, c.k)
+		}
+	}
+}
