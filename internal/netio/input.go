@@ -1,7 +1,8 @@
 // Package netio turns the files that people have into networks, and back.
 package netio
 
-// File is a named file's content. The name serves only in messages.
+// File is a named file's content. The name serves in messages and names a covariate;
+// it never decides the format.
 type File struct {
 	Name    string
 	Content []byte
@@ -21,5 +22,25 @@ type Input struct {
 type Options struct {
 	Directed   bool   `json:"directed,omitempty" help:"Read ties as directed."`
 	Undirected bool   `json:"undirected,omitempty" help:"Read ties as undirected: a tie in either direction counts."`
-	Name       string `json:"name,omitempty" help:"Which network to read from a file that holds several."`
+	Name       string `json:"name,omitempty" label:"Network in the file" help:"Which network to read from a file that holds several."`
+
+	Symmetrize string  `json:"symmetrize,omitempty" enum:"either,both" expert:"" help:"Make the network undirected, with a tie where either direction has one or only where both do."`
+	Threshold  float64 `json:"threshold,omitempty" expert:"" help:"Keep only ties whose weight is at least this; 0 keeps all."`
+	Unweighted bool    `json:"unweighted,omitempty" expert:"" help:"Drop the weights, after any threshold."`
+	Repeats    string  `json:"repeats,omitempty" enum:"once,sum,mean,max,min" expert:"" help:"How to merge the weights of a tie that is listed more than once."`
+	Modes      string  `json:"modes,omitempty" enum:"one,two" expert:"" help:"Whether ties join one kind of node or run between two kinds."`
+	NodeCount  int     `json:"node_count,omitempty" expert:"" help:"The number of nodes, isolates included, when the files do not list them all."`
+
+	Format       string `json:"format,omitempty" enum:"edgelist,matrix,pajek,dl,graphml,gml,gexf,mtx,json" expert:"" help:"The file's format, if it is recognised wrongly."`
+	Separator    string `json:"separator,omitempty" enum:"comma,semicolon,tab,pipe,space" expert:"" help:"What separates the columns of a text table."`
+	SkipLines    int    `json:"skip_lines,omitempty" expert:"" help:"How many lines to skip at the top of a table."`
+	Header       string `json:"header,omitempty" enum:"yes,no" expert:"" help:"Whether the table's first row names its columns."`
+	RowLabels    string `json:"row_labels,omitempty" enum:"yes,no" expert:"" help:"Whether a matrix's first column names its rows."`
+	FromColumn   string `json:"from_column,omitempty" expert:"" help:"The column of senders, by name or by number from 1."`
+	ToColumn     string `json:"to_column,omitempty" expert:"" help:"The column of receivers, by name or by number from 1."`
+	WeightColumn string `json:"weight_column,omitempty" expert:"" help:"The column or tie attribute that holds the weights."`
+
+	IDColumn         string   `json:"id_column,omitempty" label:"Id column" expert:"" help:"The node table's column that the ties refer to, by name or by number from 1."`
+	TextAttributes   []string `json:"text_attributes,omitempty" expert:"" help:"Node attributes to keep as text although they look like numbers."`
+	NumberAttributes []string `json:"number_attributes,omitempty" expert:"" help:"Node attributes to read as numbers; other values become missing."`
 }
