@@ -24,6 +24,8 @@ import (
 //	expert   present if the form hides the field until asked
 //	widget   "network", "formula" or "base" for a special form control
 //	sep      "none" on a []string whose items may hold commas (a repeated flag)
+//	zero     present if 0 is a value in its own right although the default is not 0:
+//	         without it, a request built in code for Parts or Offer gets the default
 //
 // A field is a string, bool, int, uint64, float64, Bound, []float64, []int or []string.
 type Request interface {
@@ -86,6 +88,7 @@ var kinds []Kind
 
 // Register adds a kind. Call it from an init function.
 func Register(kind Kind) {
+	kind.Defaults() // a faulty tag panics now, not in the middle of a request
 	kinds = append(kinds, kind)
 	slices.SortFunc(kinds, func(a, b Kind) int { return strings.Compare(a.Name(), b.Name()) })
 }

@@ -1,0 +1,195 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"sync"
+
+	"ergmlab/datasets"
+	"ergmlab/internal/badinput"
+	"ergmlab/internal/netio"
+	"ergmlab/internal/network"
+	"ergmlab/internal/parallel"
+	"ergmlab/internal/report"
+	"ergmlab/internal/suggest"
+)
+
+// Local is the Env of the command line and of tests; &Local{} is ready to use. It
+// opens any file that a request names, so a server must never use it.
+type Local struct {
+	// Networks are found by name before bundled datasets and files.
+	Networks map[string]*network.Network
+	// MaxThreads is the number of cores unless set.
+	MaxThreads int
+	// OnProgress, if set, is called a few times a second, by one goroutine at a time.
+	OnProgress func(report.Progress)
+
+	throttle Throttle
+	loaded   sync.Map
+}
+
+// Run executes a request built in code, with defaults for the fields left at zero.
+func (l *Local) Run(ctx context.Context, request Request) (*report.Report, error) {
+	return Execute(ctx, Complete(request), l)
+}
+
+// Network implements Env.
+func (l *Local) Network(ctx context.Context, source Source) (*network.Network, error) {
+	if net, found := l.Networks[source.Network]; found {
+		return net, nil
+	}
+	load, _ := l.loaded.LoadOrStore(fmt.Sprintf("%#v", source), sync.OnceValues(func() (*network.Network, error) {
+		if _, bundled := datasets.Find(source.Network); bundled || source.Network == "" {
+			return Bundled(ctx, source)
+		}
+		return readFiles(ctx, source)
+	}))
+	return load.(func() (*network.Network, error))()
+}
+
+// Bundled loads the dataset that source names.
+func Bundled(ctx context.Context, source Source) (*network.Network, error) {
+	_, found := datasets.Find(source.Network)
+	switch {
+	case source.Network == "":
+		return nil, badinput.Errorf("no network was given; try a bundled one, such as flomarriage")
+	case !found:
+		return nil, badinput.Errorf("there is no network %.80q%s", source.Network, datasetHint(source.Network))
+	case source.Nodes != "" || len(source.Covariates) > 0:
+		return nil, badinput.Errorf("the bundled network %s takes no node table or covariates; export it and add them to the file", source.Network)
+	case reflect.ValueOf(source.Options).IsZero():
+		return datasets.Load(source.Network)
+	default:
+		return datasets.LoadWith(ctx, source.Network, source.Options)
+	}
+}
+
+func datasetHint(name string) string {
+	var names []string
+	for _, dataset := range datasets.All() {
+		names = append(names, dataset.Name)
+	}
+	if nearest, found := suggest.Nearest(name, names); found {
+		return fmt.Sprintf("; did you mean the bundled %s?", nearest)
+	}
+	return ""
+}
+
+func readFiles(ctx context.Context, source Source) (*network.Network, error) {
+	ties, err := readFile(source.Network)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, badinput.Errorf("there is no file or bundled network %q%s", source.Network, datasetHint(source.Network))
+	} else if err != nil {
+		return nil, err
+	}
+	input := netio.Input{Ties: ties}
+	if source.Nodes != "" {
+		nodes, err := readFile(source.Nodes)
+		if err != nil {
+			return nil, err
+		}
+		input.Nodes = &nodes
+	}
+	for _, path := range source.Covariates {
+		covariate, err := readFile(path)
+		if err != nil {
+			return nil, err
+		}
+		input.Covariates = append(input.Covariates, covariate)
+	}
+	reading, err := netio.Read(ctx, input, source.Options)
+	if err != nil {
+		return nil, err
+	}
+	return reading.Network, nil
+}
+
+func readFile(path string) (netio.File, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return netio.File{}, badinput.Errorf("%w", err)
+	}
+	return netio.File{Name: filepath.Base(path), Content: content}, nil
+}
+
+// Threads implements Env.
+func (l *Local) Threads() int {
+	if l.MaxThreads > 0 {
+		return l.MaxThreads
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// Progress implements Env.
+func (l *Local) Progress(snapshot func() report.Progress) {
+	if l.OnProgress != nil {
+		l.throttle.Do(ProgressInterval, func() { l.OnProgress(snapshot()) })
+	}
+}
+
+// Checkpoint implements Env. Nothing is stored.
+func (*Local) Checkpoint(func() ([]byte, error)) {}
+
+// Resumed implements Env.
+func (*Local) Resumed() []byte { return nil }
+
+// Parts implements Env.
+func (l *Local) Parts(ctx context.Context, requests ...Request) ([]*report.Report, error) {
+	return runParts(ctx, l, requests)
+}
+
+// runParts shares the parent's threads among its parts.
+func runParts(ctx context.Context, parent Env, requests []Request) ([]*report.Report, error) {
+	reports := make([]*report.Report, len(requests))
+	tally := &partsTally{parts: make([]report.Progress, len(requests))}
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	atOnce := max(1, min(parent.Threads(), len(requests)))
+	err := parallel.Each(running, atOnce, len(requests), func(i int) (err error) {
+		part := &localPart{Env: parent, threads: (parent.Threads() + atOnce - 1) / atOnce, tally: tally, index: i}
+		if reports[i], err = Execute(running, Complete(requests[i]), part); err != nil {
+			stop(err)
+			return err
+		}
+		tally.update(i, report.Progress{Fraction: 1})
+		return nil
+	})
+	if err != nil {
+		return nil, context.Cause(running)
+	}
+	return reports, nil
+}
+
+type partsTally struct {
+	sync.Mutex
+	parts []report.Progress
+}
+
+func (t *partsTally) update(part int, progress report.Progress) report.Progress {
+	t.Lock()
+	defer t.Unlock()
+	t.parts[part] = progress
+	return PartsProgress(t.parts)
+}
+
+type localPart struct {
+	Env
+	threads, index int
+	tally          *partsTally
+}
+
+func (p *localPart) Threads() int { return p.threads }
+
+func (p *localPart) Progress(snapshot func() report.Progress) {
+	p.Env.Progress(func() report.Progress { return p.tally.update(p.index, snapshot()) })
+}
+
+func (p *localPart) Parts(ctx context.Context, requests ...Request) ([]*report.Report, error) {
+	return runParts(ctx, p, requests)
+}
