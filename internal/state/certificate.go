@@ -21,6 +21,7 @@ type Certificate struct {
 	touched []int32
 	saved   []standing
 	ready   []int32
+	jitter  uint64
 }
 
 // standing is a node's place in the order and its number of later neighbours. Only
@@ -215,7 +216,9 @@ func (c *Certificate) settle(v int32, newTie [2]int32) (placed int, ok bool) {
 	}
 	place := node.place
 	for _, u := range moved {
-		place += step
+		// Uneven steps keep nodes that settle behind the same one from sharing a place.
+		c.jitter = c.jitter*6364136223846793005 + 1442695040888963407
+		place += step - step/2048*int64(c.jitter>>54) - min(step/4, int64(c.jitter>>44&1023))
 		c.nodes[u].place = place
 	}
 	return len(moved), len(moved) == 0 || step > 0 && place < math.MaxInt64/2

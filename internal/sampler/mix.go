@@ -1,0 +1,119 @@
+package sampler
+
+import (
+	"slices"
+
+	"ergmlab/internal/model"
+	"ergmlab/internal/term"
+)
+
+// Proposal is one way of choosing a move.
+type Proposal int
+
+// The proposals. See the method of the same name for each.
+const (
+	BirthAndDeath Proposal = iota
+	TwoPath
+	Reciprocate
+	AnyPair
+	TieNoTie
+	unobservedPair
+	moveTie
+	moveReceiver
+	moveSender
+	swapReceivers
+	reverseCycle
+	proposalCount
+)
+
+var proposals = [proposalCount]func(*Chain, int){
+	(*Chain).birthAndDeath, (*Chain).twoPath, (*Chain).reciprocate, (*Chain).anyPair, (*Chain).tieNoTie,
+	(*Chain).unobservedPair, (*Chain).moveTie, (*Chain).moveReceiver, (*Chain).moveSender,
+	(*Chain).swapReceivers, (*Chain).reverseCycle,
+}
+
+// Mix gives each proposal its number of steps in a round. Proposals take turns, so
+// that the processor need not guess which comes next.
+type Mix [proposalCount]int
+
+type turn struct {
+	propose func(*Chain, int)
+	steps   int
+}
+
+// UseMix fixes the mix in place of the one that Tune would choose.
+func (c *Chain) UseMix(mix Mix) {
+	c.setMix(mix)
+	c.pinned = true
+}
+
+func (c *Chain) setMix(mix Mix) {
+	c.mix, c.schedule, c.turn, c.done = mix, c.schedule[:0], 0, 0
+	for proposal, steps := range mix {
+		if steps > 0 {
+			c.schedule = append(c.schedule, turn{proposals[proposal], steps})
+		}
+	}
+}
+
+const turnSteps = 32
+
+// defaultMix holds every proposal that may help the model.
+func defaultMix(m *model.Model) Mix {
+	switch support := m.Support; {
+	case !slices.ContainsFunc(m.Table.Kinds, func(kind model.Kind) bool { return !kind.Fixed }):
+		// Nothing can move, and births would have no pair to draw.
+		return Mix{AnyPair: turnSteps}
+	case support.OnlyUnobserved:
+		return Mix{unobservedPair: turnSteps}
+	case support.OutDegrees && support.InDegrees && m.Network.Directed:
+		return Mix{swapReceivers: turnSteps, reverseCycle: turnSteps / 8}
+	case support.OutDegrees && support.InDegrees:
+		return Mix{swapReceivers: turnSteps}
+	case support.OutDegrees:
+		return Mix{moveReceiver: turnSteps}
+	case support.InDegrees:
+		return Mix{moveSender: turnSteps}
+	case support.Edges:
+		return Mix{moveTie: turnSteps}
+	}
+	mix := Mix{BirthAndDeath: turnSteps}
+	if respondsToClosure(m) && !m.Network.TwoMode() {
+		mix[TwoPath] = turnSteps
+	}
+	if m.Network.Directed && slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Reciprocity }) {
+		mix[Reciprocate] = turnSteps / 2
+	}
+	return mix
+}
+
+func respondsToClosure(m *model.Model) bool {
+	return slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Closure })
+}
+
+// Tune warms the chain up for a number of steps, chooses the mix from how the proposals
+// fare, and then leaves it alone. It counts moves and never time, so runs repeat.
+func (c *Chain) Tune(steps int) {
+	mix := defaultMix(c.model)
+	if c.pinned || mix[BirthAndDeath] == 0 {
+		c.Run(steps)
+		return
+	}
+	c.Run(steps / 2)
+	trial := max(64, steps/8)
+	births := c.acceptance(BirthAndDeath, trial)
+	if c.acceptance(AnyPair, trial) > births {
+		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
+	}
+	c.setMix(mix)
+}
+
+// acceptance runs one proposal alone and returns the share of its moves that were made.
+func (c *Chain) acceptance(proposal Proposal, steps int) float64 {
+	var alone Mix
+	alone[proposal] = steps
+	c.setMix(alone)
+	before := c.accepted
+	c.Run(steps)
+	return float64(c.accepted-before) / float64(steps)
+}

@@ -1,0 +1,75 @@
+package sampler
+
+import (
+	"math"
+
+	"ergmlab/internal/network"
+)
+
+// Thin removes every tie that the support lets it remove. Where counts are fixed it
+// shuffles the ties instead, which undoes their clustering.
+func (c *Chain) Thin() {
+	if c.model.Support.FixesCounts() {
+		c.runAt(make([]float64, c.model.Dim()), 20*Sweep(c.model))
+		return
+	}
+	ties := c.graph.TieList()
+	if c.model.Support.OnlyUnobserved {
+		ties = c.model.Network.Unobserved
+	}
+	for _, tie := range ties {
+		if c.graph.Has(tie.From, tie.To) && !c.isFixed(tie) {
+			c.removeAll([]network.Tie{tie})
+		}
+	}
+}
+
+// Thicken closes two-paths, and adds random ties where there are none to close, until
+// the graph has the given number of ties or the support allows no more. It passes over
+// the pairs that the current coefficients all but forbid. Where counts are fixed it
+// lets the coefficients act with triple force instead.
+func (c *Chain) Thicken(ties int) {
+	if c.model.Support.FixesCounts() {
+		tripled := make([]float64, c.model.Dim())
+		for s, coefficient := range c.coefficients {
+			tripled[s] = 3 * coefficient
+		}
+		c.runAt(tripled, 20*Sweep(c.model))
+		return
+	}
+	const forbidden = -100
+	for attempt := 0; attempt < 20*ties && c.graph.Ties() < ties; attempt++ {
+		tie := c.drawClosingPair(attempt%16 == 0)
+		if logOdds := c.logOdds[c.table.Kind(tie.From, tie.To)]; tie.From != tie.To && !math.IsNaN(logOdds) && logOdds > forbidden {
+			c.addAll([]network.Tie{tie})
+		}
+	}
+}
+
+// drawClosingPair ends a short random walk, of three ties in a two-mode network and else two.
+func (c *Chain) drawClosingPair(anywhere bool) network.Tie {
+	net := c.model.Network
+	if c.model.Support.OnlyUnobserved {
+		return net.Unobserved[c.random.Below(len(net.Unobserved))]
+	}
+	if anywhere || c.graph.Ties() == 0 {
+		i, j := c.drawTwoNodes()
+		return network.Tie{From: i, To: j}
+	}
+	tie := c.drawTie()
+	for range 1 + min(1, net.FirstMode) {
+		if links := c.graph.Out.Links(tie.To); len(links) > 0 {
+			tie.To = links[c.random.Below(len(links))].Node
+		} else {
+			tie.From, tie.To = tie.To, tie.From
+		}
+	}
+	return tie
+}
+
+func (c *Chain) runAt(coefficients []float64, steps int) {
+	current := append([]float64(nil), c.coefficients...)
+	c.SetCoefficients(coefficients)
+	c.Run(steps)
+	c.SetCoefficients(current)
+}
