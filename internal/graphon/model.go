@@ -1,0 +1,66 @@
+// Package graphon computes what a weighted model becomes as its network grows: the
+// limiting constant ψ, the kernels that attain it, phase diagrams and cut distances.
+package graphon
+
+import (
+	"slices"
+	"strconv"
+
+	"ergmlab/internal/base"
+	"ergmlab/internal/motif"
+)
+
+// Model is a base measure tilted by n²·Σ β·t(H, x).
+type Model struct {
+	Base  base.Measure
+	Terms []motif.Term
+}
+
+func number(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
+
+// With returns the model with another coefficient on one term.
+func (m Model) With(term int, coefficient float64) Model {
+	m.Terms = slices.Clone(m.Terms)
+	m.Terms[term].Coefficient = coefficient
+	return m
+}
+
+// polynomial is Σ β·u^e(H), the tilt's value on the constant kernel u. Entry e is the
+// coefficient of u^e.
+type polynomial []float64
+
+func (m Model) polynomial() polynomial {
+	degree := 0
+	for _, t := range m.Terms {
+		degree = max(degree, len(t.Edges))
+	}
+	p := make(polynomial, degree+1)
+	for _, t := range m.Terms {
+		p[len(t.Edges)] += t.Coefficient
+	}
+	return p
+}
+
+func (p polynomial) at(u float64) (value float64) {
+	for e := len(p) - 1; e >= 0; e-- {
+		value = value*u + p[e]
+	}
+	return value
+}
+
+func (p polynomial) derivative() polynomial {
+	if len(p) == 0 {
+		return nil
+	}
+	slope := make(polynomial, len(p)-1)
+	for e := range slope {
+		slope[e] = float64(e+1) * p[e+1]
+	}
+	return slope
+}
+
+func monomial(degree int) polynomial {
+	p := make(polynomial, degree+1)
+	p[degree] = 1
+	return p
+}
