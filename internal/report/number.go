@@ -1,8 +1,8 @@
 package report
 
 import (
-	"encoding/json"
 	"math"
+	"strconv"
 )
 
 // Number is a float that survives JSON: infinities are "Inf" and "-Inf", and NaN,
@@ -31,7 +31,11 @@ func (n Number) MarshalJSON() ([]byte, error) {
 	case math.IsInf(x, -1):
 		return []byte(`"-Inf"`), nil
 	default:
-		return json.Marshal(x)
+		format := byte('f')
+		if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
+			format = 'e'
+		}
+		return strconv.AppendFloat(nil, x, format, -1, 64), nil
 	}
 }
 
@@ -45,7 +49,9 @@ func (n *Number) UnmarshalJSON(data []byte) error {
 	case `"-Inf"`:
 		*n = Number(math.Inf(-1))
 	default:
-		return json.Unmarshal(data, (*float64)(n))
+		x, err := strconv.ParseFloat(string(data), 64)
+		*n = Number(x)
+		return err
 	}
 	return nil
 }

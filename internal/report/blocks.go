@@ -1,0 +1,42 @@
+package report
+
+import "slices"
+
+// AllBlocks lists the report's blocks, then its view's.
+func (r *Report) AllBlocks() []Block {
+	if r.View == nil {
+		return r.Blocks
+	}
+	return slices.Concat(r.Blocks, r.View.Blocks)
+}
+
+// AllNotes lists the notes, then the private ones.
+func (r *Report) AllNotes() []string { return slices.Concat(r.Notes, r.PrivateNotes) }
+
+// PublicBlocks returns the blocks that show no node names or ties.
+func PublicBlocks(blocks []Block) []Block {
+	return slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return b.Private })
+}
+
+// FindFigure returns the figure with this ID, or nil.
+func FindFigure(blocks []Block, id string) *Figure {
+	for _, block := range blocks {
+		for i := range block.Figures {
+			if block.Figures[i].ID == id {
+				return &block.Figures[i]
+			}
+		}
+	}
+	return nil
+}
+
+// NumericColumns tells which columns hold a number, and so are set flush right.
+func (t *Table) NumericColumns() []bool {
+	numeric := make([]bool, len(t.Columns))
+	for _, row := range t.Rows {
+		for i, cell := range row[:min(len(row), len(numeric))] {
+			numeric[i] = numeric[i] || cell.Value != nil
+		}
+	}
+	return numeric
+}
