@@ -1,0 +1,142 @@
+// The formula box: completion, help for the term at the caret, and observed statistics.
+import { all, fetchPart, find, formValues, oneAtATime } from "./dom.js";
+
+/** @typedef {{name: string, insert: string, summary: string, card?: HTMLElement}} Choice */
+
+/** @type {Promise<HTMLElement[]> | undefined} The cards of the reference page, fetched once. */
+let termCards;
+
+/** @param {HTMLElement} field */
+export function attach(field) {
+  new FormulaBox(field);
+}
+
+class FormulaBox {
+  /** @type {Choice[]} */
+  choices = [];
+  /** @type {HTMLElement[]} */
+  cards = [];
+  selected = 0;
+  /** Where the word being completed starts. */
+  start = 0;
+
+  /** @param {HTMLElement} field */
+  constructor(field) {
+    this.box = find(field, "textarea", HTMLTextAreaElement);
+    this.list = find(field, ".completions", HTMLElement);
+    this.help = find(field, ".term-help", HTMLElement);
+    this.observed = find(field, ".observed", HTMLElement);
+    this.form = /** @type {HTMLFormElement} */ (this.box.form);
+    this.observe = oneAtATime(async () => {
+      const values = formValues(this.form);
+      values.set("formula", this.box.value);
+      if (values.get("network") && this.box.name === "formula") this.observed.replaceChildren(await fetchPart("/formula", values));
+    }, (message) => (this.observed.textContent = message));
+
+    let typing = 0;
+    this.box.addEventListener("input", () => {
+      this.box.removeAttribute("aria-invalid");
+      this.offer();
+      clearTimeout(typing);
+      typing = setTimeout(() => this.list.hidden && this.observe(), 200);
+    });
+    this.box.addEventListener("keydown", (event) => this.press(event));
+    for (const type of ["click", "keyup"]) this.box.addEventListener(type, () => this.explain());
+    this.box.addEventListener("blur", () => this.show([]));
+    this.form.addEventListener("change", ({ target }) => target !== this.box && this.observe());
+    (termCards ??= fetchPart("/terms").then((page) => all(page, ".term"), () => [])).then((cards) => (this.cards = cards));
+    if (!this.box.hasAttribute("aria-invalid")) this.observe();
+  }
+
+  /** The terms that suit the form, with weighted ones first once it has a base. */
+  terms() {
+    const base = this.form.elements.namedItem("base");
+    const weighted = base instanceof HTMLInputElement && base.value.trim() !== "";
+    return this.cards.filter((card) => (card.dataset.weighted !== undefined) === weighted || (!base && card.dataset.weighted !== undefined));
+  }
+
+  offer() {
+    const before = this.box.value.slice(0, this.box.selectionStart);
+    const quoted = before.replace(/"[^"]*"|'[^']*'/g, "").match(/["']([^]*)$/);
+    const word = quoted ? quoted[1] : before.match(/(?:^|[+~\n])\s*([\w.]+)$/)?.[1];
+    if (word === undefined) return this.show([]);
+    this.start = before.length - word.length;
+    const closing = quoted && this.box.value[before.length] !== quoted[0][0] ? quoted[0][0] : "";
+    /** @type {Choice[]} */
+    const candidates = quoted
+      ? all(this.observed, "[data-attribute]").map((item) => ({ name: item.textContent ?? "", insert: item.textContent + closing, summary: item.dataset.attribute ?? "" }))
+      : this.terms().map((card) => ({ name: card.dataset.name ?? "", insert: card.dataset.insert ?? "", summary: card.querySelector("p")?.textContent ?? "", card }));
+    const place = (/** @type {Choice} */ choice) => choice.name.toLowerCase().indexOf(word.toLowerCase());
+    const complete = candidates.some((choice) => choice.insert === word);
+    this.show(complete ? [] : candidates.filter((choice) => place(choice) >= 0).sort((a, b) => place(a) - place(b) || a.name.length - b.name.length));
+  }
+
+  /** @param {Choice[]} choices */
+  show(choices) {
+    const closing = !this.list.hidden && choices.length === 0;
+    this.choices = choices;
+    this.list.hidden = choices.length === 0;
+    this.list.replaceChildren(...choices.map((choice, i) => {
+      const item = Object.assign(document.createElement("li"), { id: `${this.list.id}-${i}`, role: "option" });
+      item.append(
+        choice.card?.querySelector(".motif")?.cloneNode(true) ?? "",
+        Object.assign(document.createElement("code"), { textContent: choice.name }),
+        Object.assign(document.createElement("span"), { className: "small", textContent: choice.summary }));
+      // The box must not lose the focus to the list.
+      item.addEventListener("mousedown", (event) => event.preventDefault());
+      item.addEventListener("click", () => this.accept(choice));
+      return item;
+    }));
+    this.select(0);
+    if (closing) this.observe();
+  }
+
+  /** @param {number} index */
+  select(index) {
+    this.selected = index;
+    const items = all(this.list, "li");
+    items.forEach((item, i) => (item.ariaSelected = String(i === index)));
+    items[index]?.scrollIntoView({ block: "nearest" });
+    if (items[index]) this.box.setAttribute("aria-activedescendant", items[index].id);
+    else this.box.removeAttribute("aria-activedescendant");
+  }
+
+  /** @param {Choice} choice */
+  accept({ name, insert, card }) {
+    const { box } = this;
+    const end = box.selectionStart + (box.value.slice(box.selectionStart).match(/^[\w.]*/)?.[0].length ?? 0);
+    const text = card && box.value[end] === "(" ? name : insert;
+    box.setRangeText(text, this.start, end, "end");
+    const blank = text.indexOf('""');
+    if (card && blank >= 0) {
+      box.setSelectionRange(this.start + blank + 1, this.start + blank + 1);
+      this.offer();
+    } else {
+      const caret = box.selectionStart + (card ? 0 : (box.value.slice(box.selectionStart).match(/^["']?\)?/)?.[0].length ?? 0));
+      box.setSelectionRange(caret, caret);
+      this.show([]);
+    }
+    this.explain();
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const count = this.choices.length;
+    const { key } = event;
+    if (event.isComposing || event.shiftKey) return;
+    if (count && (key === "ArrowDown" || key === "ArrowUp")) this.select((this.selected + (key === "ArrowUp" ? count - 1 : 1)) % count);
+    else if (count && (key === "Enter" || key === "Tab")) this.accept(this.choices[this.selected]);
+    else if (count && key === "Escape") this.show([]);
+    else if (key === "Enter" && this.box.dataset.lines === undefined) this.form.requestSubmit();
+    else return;
+    event.preventDefault();
+  }
+
+  /** Shows the help of the last term that starts before the caret. */
+  explain() {
+    const names = [...this.box.value.matchAll(/(?<=(?:^|[+~\n])\s*)[\w.]+/g)];
+    const name = names.filter((match) => match.index <= this.box.selectionStart).pop()?.[0];
+    const card = this.terms().find((candidate) => candidate.dataset.name === name);
+    if (card) this.help.replaceChildren(card.cloneNode(true));
+  }
+}

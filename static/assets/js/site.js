@@ -1,0 +1,31 @@
+// The entry point. Each behaviour is loaded only by the pages that use it.
+import { all, find } from "./dom.js";
+
+/** @type {Record<string, () => Promise<{ attach: (element: HTMLElement) => void }>>} */
+const behaviours = {
+  ".chart": () => import("./chart.js"),
+  ".steered": () => import("./controls.js"),
+  "[data-socket]": () => import("./live.js"),
+  "[data-widget=formula]": () => import("./formula.js"),
+  "form.upload": () => import("./upload.js"),
+};
+
+for (const [selector, load] of Object.entries(behaviours)) {
+  const elements = all(document, selector);
+  if (elements.length > 0) load().then(({ attach }) => elements.forEach(attach));
+}
+
+document.addEventListener("click", async ({ target }) => {
+  if (!(target instanceof HTMLElement) || !target.matches(".code button")) return;
+  const text = find(target.parentElement ?? document, "pre", HTMLElement);
+  getSelection()?.selectAllChildren(text);
+  // A classroom server on plain HTTP has no navigator.clipboard.
+  const copied = await (navigator.clipboard?.writeText(text.innerText).then(() => true, () => false) ?? document.execCommand("copy"));
+  target.textContent = copied ? "Copied" : "Selected";
+  setTimeout(() => (target.textContent = "Copy"), 1500);
+});
+
+document.querySelector("#term-filter")?.addEventListener("input", ({ target }) => {
+  const wanted = /** @type {HTMLInputElement} */ (target).value.trim().toLowerCase();
+  for (const element of all(document, ".term, .term-group")) element.hidden = !element.textContent?.toLowerCase().includes(wanted);
+});

@@ -1,0 +1,64 @@
+// The upload form keeps its files and asks for a new preview whenever something changes.
+import { fetchPart, find, oneAtATime } from "./dom.js";
+
+/** @param {HTMLElement} form */
+export function attach(form) {
+  if (!(form instanceof HTMLFormElement)) return;
+  const file = find(form, "[name=file]", HTMLInputElement);
+  const pasted = find(form, "[name=pasted]", HTMLTextAreaElement);
+  const drop = find(form, ".drop", HTMLElement);
+  const preview = find(form, "#preview", HTMLElement);
+  const status = find(form, "[role=status]", HTMLElement);
+
+  const refresh = oneAtATime(async () => {
+    status.textContent = "Reading…";
+    const content = await fetchPart("/upload/preview", new FormData(form));
+    const focused = document.activeElement?.id;
+    const unfolded = preview.querySelector("details[open]");
+    preview.replaceChildren(content);
+    if (unfolded) preview.querySelector("details")?.setAttribute("open", "");
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    status.textContent = "";
+  }, (message) => (status.textContent = message));
+
+  /** @param {EventTarget | null} source is the control that now holds the ties */
+  async function startOver(source) {
+    (source === file ? pasted : file).value = "";
+    preview.replaceChildren();
+    await refresh();
+    if (source === file) preview.scrollIntoView({ behavior: "smooth" });
+  }
+
+  let typing = 0;
+  pasted.addEventListener("input", () => {
+    clearTimeout(typing);
+    typing = setTimeout(startOver, 400, pasted);
+  });
+  form.addEventListener("change", ({ target }) => {
+    if (target === file) startOver(file);
+    else if (target !== pasted && /** @type {HTMLElement} */ (target).id !== "title") refresh();
+  });
+  form.addEventListener("submit", (event) => {
+    if (event.submitter?.hasAttribute("formaction")) return;
+    event.preventDefault();
+    refresh();
+  });
+
+  document.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    drop.classList.add("over");
+  });
+  document.addEventListener("dragleave", () => drop.classList.remove("over"));
+  document.addEventListener("drop", (event) => {
+    drop.classList.remove("over");
+    const files = event.dataTransfer?.files;
+    if (!files?.length || event.target instanceof HTMLInputElement) return;
+    event.preventDefault();
+    if (files.length > 1) {
+      status.textContent = "Drop the file of ties alone, then add the node table and covariates below it.";
+      return;
+    }
+    file.files = files;
+    startOver(file);
+  });
+}
