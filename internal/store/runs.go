@@ -1,0 +1,120 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// State is how far a run has come.
+type State string
+
+// The states of a run.
+const (
+	Queued    State = "queued"
+	Running   State = "running"
+	Done      State = "done"
+	Failed    State = "failed"
+	Cancelled State = "cancelled"
+)
+
+// Active reports whether the run has yet to end.
+func (s State) Active() bool { return s == Queued || s == Running }
+
+const active = `('queued', 'running')`
+
+// Run is one analysis of one request, shared by all who ask for it.
+type Run struct {
+	ID, Kind string
+	// Request is the canonical JSON.
+	Request string
+	// Upload and Owner are empty unless the run reads an upload.
+	Upload      string
+	Owner       Person
+	Shared      bool
+	MemoryBytes int64
+	State       State
+	// Lane, Priority and Job give the run's place in the queue.
+	Lane, Priority    int
+	Job               int64
+	Generation, Beats int64
+	Crashes           int
+	Title             string
+	// Failure is why a failed run failed, and BadInput whether the request was at fault.
+	Failure                    string
+	BadInput                   bool
+	Created, Started, Finished time.Time
+}
+
+const selectRuns = `SELECT r.id, r.kind, r.request, COALESCE(r.upload, ''), COALESCE(u.owner, ''), COALESCE(u.anonymous, FALSE),
+	r.shared, r.memory_bytes, r.state, r.lane, r.priority, r.job, r.generation, r.beats, r.crashes, r.title, r.failure,
+	r.bad_input, r.created_at, r.started_at, r.finished_at FROM runs r LEFT JOIN uploads u ON u.id = r.upload `
+
+func scanRun(row scanner) (r Run, err error) {
+	var created, started, finished int64
+	err = row.Scan(&r.ID, &r.Kind, &r.Request, &r.Upload, &r.Owner.ID, &r.Owner.Anonymous,
+		&r.Shared, &r.MemoryBytes, &r.State, &r.Lane, &r.Priority, &r.Job, &r.Generation, &r.Beats, &r.Crashes, &r.Title, &r.Failure,
+		&r.BadInput, &created, &started, &finished)
+	r.Created, r.Started, r.Finished = timeOf(created), timeOf(started), timeOf(finished)
+	return r, err
+}
+
+// Run finds a run by its id.
+func (q Queries) Run(ctx context.Context, id string) (Run, error) {
+	if !IsID(id) {
+		return Run{}, ErrNotFound
+	}
+	return one(ctx, q, scanRun, selectRuns+`WHERE r.id = $1`, id)
+}
+
+// ActiveRuns lists the runs that are queued or running.
+func (q Queries) ActiveRuns(ctx context.Context) ([]Run, error) {
+	return all(ctx, q, scanRun, selectRuns+`WHERE r.state IN `+active)
+}
+
+// RunsOf lists the latest runs that a person asked for, newest first.
+func (q Queries) RunsOf(ctx context.Context, viewer string, limit int) ([]Run, error) {
+	return all(ctx, q, scanRun, selectRuns+`JOIN interests i ON i.run = r.id WHERE i.viewer = $1 ORDER BY i.created_at DESC LIMIT $2`, viewer, limit)
+}
+
+// PartsOf lists the runs that a run has asked for.
+func (q Queries) PartsOf(ctx context.Context, whole string) ([]Run, error) {
+	return all(ctx, q, scanRun, selectRuns+`JOIN parts p ON p.part = r.id WHERE p.whole = $1`, whole)
+}
+
+// Place is a queued run's place in its lane, from 1.
+func (q Queries) Place(ctx context.Context, run Run) (int, error) {
+	return one(ctx, q, single[int], `SELECT 1 + COUNT(*) FROM runs WHERE state = 'queued' AND lane = $1
+		AND (priority < $2 OR priority = $2 AND job < $3)`, run.Lane, run.Priority, run.Job)
+}
+
+// Progress is the last snapshot of a running run, or nil.
+func (q Queries) Progress(ctx context.Context, id string) ([]byte, error) {
+	return one(ctx, q, single[[]byte], `SELECT progress FROM runs WHERE id = $1`, id)
+}
+
+// ReportJSON is a finished run's report.
+func (q Queries) ReportJSON(ctx context.Context, id string) ([]byte, error) {
+	return one(ctx, q, unpacked, `SELECT report FROM reports WHERE run = $1`, id)
+}
+
+// Revive records a run that is new, or that failed or was cancelled, ready for Enqueue.
+func (tx *Tx) Revive(ctx context.Context, run Run) error {
+	if err := tx.do(ctx, `UPDATE interests SET waiting = FALSE WHERE run = $1`, run.ID); err != nil {
+		return err
+	}
+	return tx.do(ctx, `INSERT INTO runs (id, kind, request, upload, memory_bytes, state, created_at) VALUES ($1, $2, $3, $4, $5, 'queued', $6)
+		ON CONFLICT (id) DO UPDATE SET crashes = 0, failure = '', bad_input = FALSE, started_at = 0, finished_at = 0`,
+		run.ID, run.Kind, run.Request, sql.NullString{String: run.Upload, Valid: run.Upload != ""}, run.MemoryBytes, now())
+}
+
+// Enqueue writes the run's Lane, Priority, Job, Generation and Crashes.
+func (tx *Tx) Enqueue(ctx context.Context, run Run) error {
+	return tx.do(ctx, `UPDATE runs SET state = 'queued', lane = $2, priority = $3, job = $4, generation = $5, crashes = $6, progress = NULL WHERE id = $1`,
+		run.ID, run.Lane, run.Priority, run.Job, run.Generation, run.Crashes)
+}
+
+// SetShared says whether a run's link shows what is private.
+func (tx *Tx) SetShared(ctx context.Context, id string, shared bool) error {
+	return tx.do(ctx, `UPDATE runs SET shared = $2 WHERE id = $1`, id, shared)
+}
