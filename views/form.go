@@ -1,0 +1,89 @@
+package views
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"ergmlab/datasets"
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/store"
+)
+
+// Form is a kind's form with what has been typed into it.
+type Form struct {
+	Kind analysis.Kind
+	// Values is keyed by each field's flag. An absent field shows its default.
+	Values url.Values
+	// Uploads are offered beside the bundled networks.
+	Uploads []store.Upload
+	// FixedNetwork hides the choice of network, on a network's own page.
+	FixedNetwork bool
+	Problem      *Problem
+}
+
+// fields sorts the request's fields into those shown at once, those folded away, and
+// those that change how the network is read.
+func (f Form) fields() (plain, expert, reading []analysis.Field) {
+	for _, field := range analysis.Fields(f.Kind.New()) {
+		switch {
+		case field.FromOptions:
+			reading = append(reading, field)
+		case field.FromSource && field.Widget != "network":
+			// A site takes node tables and covariates with the upload.
+		case field.Expert:
+			expert = append(expert, field)
+		default:
+			plain = append(plain, field)
+		}
+	}
+	return plain, expert, reading
+}
+
+func (f Form) value(field analysis.Field) string {
+	if given, ok := f.Values[field.Flag]; ok {
+		if field.Type == analysis.SwitchField {
+			return given[len(given)-1]
+		}
+		return strings.Join(given, "\n")
+	}
+	return field.Default
+}
+
+func (f Form) changed(fields []analysis.Field) bool {
+	return slices.ContainsFunc(fields, func(field analysis.Field) bool {
+		value := f.value(field)
+		return value != field.Default && value != ""
+	})
+}
+
+// unlisted reports whether the form names a network that its menu would not offer.
+func (f Form) unlisted(name string) bool {
+	_, bundled := datasets.Find(name)
+	return name != "" && !bundled && !slices.ContainsFunc(f.Uploads, func(u store.Upload) bool { return u.ID == name })
+}
+
+func (f Form) marksFormula(field analysis.Field) bool {
+	return f.Problem != nil && f.Problem.At != "" && strings.Contains(f.value(field), strings.TrimSpace(f.Problem.Before+f.Problem.At))
+}
+
+func fieldID(field analysis.Field) string { return "field-" + field.Flag }
+
+// controlAttributes ties a control to its name, label and help.
+func controlAttributes(field analysis.Field) templ.Attributes {
+	return templ.Attributes{
+		"id": fieldID(field), "name": field.Flag, "aria-describedby": fieldID(field) + "-help", "required": field.Required,
+	}
+}
+
+func groupedKinds(group analysis.Group) []analysis.Kind {
+	kinds := slices.DeleteFunc(analysis.Kinds(), func(kind analysis.Kind) bool { return kind.Group != group })
+	// The first steps of a study lead; the rest stay in the order of their names.
+	leading := []string{"limit", "geometry", "gof", "fit", "describe"}
+	slices.SortStableFunc(kinds, func(a, b analysis.Kind) int { return slices.Index(leading, b.Name()) - slices.Index(leading, a.Name()) })
+	return kinds
+}
+
+var groups = []analysis.Group{analysis.Models, analysis.Geometry, analysis.Limits}

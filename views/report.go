@@ -1,0 +1,78 @@
+package views
+
+import (
+	"context"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"ergmlab/internal/figure"
+	"ergmlab/internal/report"
+)
+
+// Links says where the parts of a report can be had. With the zero value, blocks are
+// drawn without links: enough for a figure that belongs to no stored run.
+type Links struct {
+	// Run is the id of the stored run.
+	Run string
+	// State holds the values of the view's controls that the address gave.
+	State url.Values
+	// standalone blocks go into a file that has no server and no scripts.
+	standalone bool
+}
+
+// Address is the run's page, or the part of it that the path's elements name.
+func (l Links) Address(path ...string) string {
+	address := "/a/" + l.Run
+	for _, element := range path {
+		address += "/" + url.PathEscape(element)
+	}
+	return address + query(l.State)
+}
+
+func (l Links) value(control report.Control) string {
+	if l.State.Has(control.Name) {
+		return l.State.Get(control.Name)
+	}
+	return control.Initial
+}
+
+// A page shows this many rows of a table; its files have them all.
+const shownRows = 1000
+
+func (l Links) rows(t *report.Table) [][]report.Cell {
+	if l.standalone {
+		return t.Rows
+	}
+	return t.Rows[:min(len(t.Rows), shownRows)]
+}
+
+func allSmall(figures []report.Figure) bool {
+	return !slices.ContainsFunc(figures, func(f report.Figure) bool { return !f.Small })
+}
+
+func chartClasses(f *report.Figure) templ.CSSClasses {
+	return templ.Classes("chart", templ.KV("panel", f.Small), templ.KV("square", f.Square), templ.KV("scaled", f.Scale != nil),
+		templ.KV("steers", f.X.Control != "" || f.Y.Control != ""))
+}
+
+func inlineSVG(f *report.Figure) templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		var file strings.Builder
+		if err := figure.SVG(&file, f); err != nil {
+			return err
+		}
+		_, element, _ := strings.Cut(file.String(), "<svg")
+		_, err := io.WriteString(w, "<svg"+element)
+		return err
+	})
+}
+
+// WriteReport writes a whole report as one HTML file that needs nothing else. Command is
+// the command line that repeats it.
+func WriteReport(ctx context.Context, w io.Writer, r *report.Report, command string) error {
+	return standalone(r, command).Render(ctx, w)
+}

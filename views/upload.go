@@ -1,0 +1,158 @@
+package views
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/netio"
+	"ergmlab/internal/report"
+)
+
+// Preview is the outcome of reading an upload that is not yet stored.
+type Preview struct {
+	// Values is what the form sent.
+	Values url.Values
+	// Draft names the files, where the browser cannot send them again by itself.
+	Draft string
+	// Title is the name that the network would get.
+	Title string
+	// Exactly one of these is set.
+	Reading  *netio.Reading
+	Question *netio.Question
+	Problem  *Problem
+}
+
+// Direction is the form's one menu for the two options that set the direction.
+const Direction = "direction"
+
+// option is a control for one field of netio.Options.
+type option struct {
+	analysis.Field
+	// guess is what happens if the control is left alone.
+	guess string
+}
+
+func (p Preview) options(expert bool) []option {
+	var settled netio.Options
+	if p.Reading != nil {
+		settled = p.Reading.Settled
+	}
+	var options []option
+	for _, field := range analysis.Fields(&settled) {
+		o := option{Field: field, guess: field.Text(&settled)}
+		switch {
+		case field.Name == "directed":
+			o = option{Field: analysis.Field{
+				Name: field.Name, Flag: Direction, Label: "Direction", Enum: []string{"directed", "undirected"},
+				Help: "In an undirected network, a tie in either direction counts.",
+			}}
+			if p.Reading != nil {
+				o.guess = direction(p.Reading.Network.Directed)
+			}
+		case field.Name == "undirected":
+			continue
+		default:
+			o.Enum = p.choices(field)
+		}
+		if field.Name == "node_count" && p.Reading != nil && !p.Reading.AllNodesKnown {
+			o.Expert = false
+		}
+		asked := p.Question != nil && p.Question.Option == field.Name
+		if asked {
+			o.Expert = false
+			if len(p.Question.Choices) > 0 && o.Flag != Direction {
+				o.Enum = p.Question.Choices
+			}
+		}
+		if o.Expert == expert && (field.Name != "name" || len(o.Enum) > 0 || p.Values.Get(o.Flag) != "") {
+			options = append(options, o)
+		}
+	}
+	return options
+}
+
+// choices turns an option into a menu where the file says what it can be.
+func (p Preview) choices(field analysis.Field) []string {
+	if p.Reading == nil {
+		return field.Enum
+	}
+	var columns []netio.Column
+	switch field.Name {
+	case "name":
+		return p.Reading.Networks
+	case "from_column", "to_column", "weight_column":
+		columns = p.Reading.Columns
+	case "id_column":
+		columns = p.Reading.NodeColumns
+	}
+	choices := slices.Clone(field.Enum)
+	for _, column := range columns {
+		choices = append(choices, column.Name)
+	}
+	if given := p.Values.Get(field.Flag); len(columns) > 0 && given != "" && !slices.Contains(choices, given) {
+		choices = append(choices, given)
+	}
+	return choices
+}
+
+func (o option) automatic() string {
+	if o.guess == "" {
+		return "automatic"
+	}
+	return "automatic: " + o.guess
+}
+
+func direction(directed bool) string {
+	if directed {
+		return "directed"
+	}
+	return "undirected"
+}
+
+func readingFacts(r *netio.Reading) []report.Fact {
+	net := r.Network
+	facts := []report.Fact{
+		{Label: "Format", Value: r.Format},
+		{Label: "Nodes", Value: fmt.Sprint(net.Size())},
+		{Label: "Ties", Value: fmt.Sprint(len(net.Ties))},
+		{Label: "Direction", Value: direction(net.Directed)},
+		{Label: "Weights", Value: "none"},
+	}
+	if net.Weighted() {
+		facts[len(facts)-1].Value = r.WeightSource
+	}
+	for _, c := range []struct {
+		label string
+		n     int
+	}{
+		{"Nodes in the first mode", net.FirstMode}, {"Isolates", r.Counts.Isolates}, {"Unobserved pairs", len(net.Unobserved)},
+		{"Loops dropped", r.Counts.Loops}, {"Repeats merged", r.Counts.Repeats}, {"Zero weights dropped", r.Counts.Zeros},
+		{"Below the threshold", r.Counts.BelowThreshold},
+	} {
+		if c.n > 0 {
+			facts = append(facts, report.Fact{Label: c.label, Value: fmt.Sprint(c.n)})
+		}
+	}
+	for _, covariate := range net.Covariates {
+		facts = append(facts, report.Fact{Label: "Covariate", Value: covariate.Name})
+	}
+	return facts
+}
+
+func columnTable(caption string, columns []netio.Column) *report.Table {
+	table := &report.Table{Caption: caption, Columns: []string{"Column", "Read as", "First values"}}
+	for _, column := range columns {
+		role := string(column.Role)
+		if column.Role == netio.RoleAttribute {
+			role = string(column.Kind)
+		}
+		if column.Missing > 0 {
+			role += fmt.Sprintf(", %d missing", column.Missing)
+		}
+		table.Rows = append(table.Rows, []report.Cell{report.Text(column.Name), report.Text(role), report.Text(strings.Join(column.Examples, ", "))})
+	}
+	return table
+}
