@@ -88,16 +88,18 @@ func lettering(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style 
 	}
 }
 
-// printable drops what XML forbids, and respells the subscripts that the font lacks.
+// printable blanks what XML forbids, and respells the scripts that the font lacks.
 func printable(words string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsControl(r) || r == 0xfffe || r == 0xffff:
 			return ' '
-		case '₀' <= r && r <= '₉':
-			return '0' + r - '₀'
 		case r == 'ₙ':
 			return 'n'
+		case r == 'ₖ':
+			return 'k'
+		case r == '⁻':
+			return '¯'
 		default:
 			return r
 		}
