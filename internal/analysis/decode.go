@@ -72,7 +72,7 @@ func decode(body []byte) (request Request, given map[string]bool, err error) {
 	request, given = kind.Defaults(), map[string]bool{}
 	fields := Fields(request)
 	for _, key := range slices.Sorted(maps.Keys(members)) {
-		field, err := fieldNamed(fields, key)
+		field, err := FieldNamed(fields, key)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -87,7 +87,8 @@ func decode(body []byte) (request Request, given map[string]bool, err error) {
 	return request, given, nil
 }
 
-func fieldNamed(fields []Field, key string) (Field, error) {
+// FieldNamed finds a field by its name or its flag.
+func FieldNamed(fields []Field, key string) (Field, error) {
 	names := make([]string, len(fields))
 	for i, field := range fields {
 		if names[i] = field.Name; key == field.Name || key == field.Flag {

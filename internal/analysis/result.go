@@ -9,7 +9,7 @@ import (
 
 // ResultJSON is what scripts read: the report's Result, with all its notes as "notes".
 func ResultJSON(r *report.Report) json.RawMessage {
-	notes, _ := json.Marshal(append(append([]string{}, r.Notes...), r.PrivateNotes...)) // strings cannot fail
+	notes, _ := json.Marshal(append([]string{}, r.AllNotes()...)) // strings cannot fail
 	members := bytes.TrimSpace(r.Result)
 	merged := []byte{'{'}
 	if bytes.HasPrefix(members, merged) {

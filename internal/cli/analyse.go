@@ -1,11 +1,17 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/badinput"
+	"ergmlab/internal/export"
+	"ergmlab/internal/parallel"
 	"ergmlab/internal/report"
 )
 
@@ -14,6 +20,7 @@ const maxThreads = 4096
 
 type outputFlags struct {
 	JSON    bool   `name:"json" group:"Output" help:"Print the result as JSON."`
+	Full    bool   `group:"Output" help:"Print the details too."`
 	Out     string `group:"Output" placeholder:"DIR" help:"Also save the report, its figures, tables and downloads in this folder."`
 	Threads int    `group:"Output" placeholder:"N" help:"How many cores to use; it never changes a result. Default: all."`
 }
@@ -35,8 +42,15 @@ func analyse(ctx context.Context, request analysis.Request, output outputFlags, 
 	if output.Threads < 0 || output.Threads > maxThreads {
 		return badinput.Errorf("threads must be from 1 to %d, not %d", maxThreads, output.Threads)
 	}
+	if output.Out != "" {
+		// A folder that cannot be made should not come to light after an hour's fit.
+		if err := os.MkdirAll(output.Out, 0o777); err != nil {
+			return badinput.Errorf("--out: %w", err)
+		}
+	}
 	bar := newProgressBar(to.log)
-	result, err := analysis.Execute(ctx, request, &analysis.Local{MaxThreads: output.Threads, OnProgress: bar.show})
+	env := &analysis.Local{MaxThreads: output.Threads, OnProgress: bar.show}
+	result, err := analysis.Execute(ctx, request, env)
 	bar.close()
 	if err != nil {
 		return err
@@ -44,13 +58,41 @@ func analyse(ctx context.Context, request analysis.Request, output outputFlags, 
 	if err := printReport(result, output, to); err != nil {
 		return err
 	}
+	if output.Out != "" {
+		if err := saveReport(ctx, result, output.Out, env.Threads()); err != nil {
+			return err
+		}
+	}
 	if result.Inconclusive {
 		return errInconclusive
 	}
 	return nil
 }
 
-func printReport(result *report.Report, _ outputFlags, to console) error {
+func printReport(result *report.Report, output outputFlags, to console) error {
+	if !output.JSON {
+		return export.Text(to.out, result, output.Full)
+	}
 	_, err := fmt.Fprintf(to.out, "%s\n", analysis.ResultJSON(result))
 	return err
+}
+
+// saveReport writes the report and each of its parts in every format.
+func saveReport(ctx context.Context, result *report.Report, folder string, threads int) error {
+	files := append(export.Files(result.AllBlocks()),
+		export.File{Name: "report.txt", Write: func(w io.Writer) error { return export.Text(w, result, true) }},
+		export.File{Name: "result.json", Write: func(w io.Writer) error { return printReport(result, outputFlags{JSON: true}, console{out: w}) }},
+	)
+	return parallel.Each(ctx, threads, len(files), func(i int) error {
+		return writeFile(filepath.Join(folder, files[i].Name), files[i].Write)
+	})
+}
+
+// writeFile leaves an existing file alone unless its new content could be made.
+func writeFile(path string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content.Bytes(), 0o666)
 }

@@ -117,7 +117,7 @@ func (s *Store) AddDraft(ctx context.Context, owner string, input netio.Input) (
 	}
 	id := s.ID("draft", []byte(owner), originals)
 	return id, s.Write(ctx, func(ctx context.Context, tx *Tx) error {
-		if err := tx.DeleteDraft(ctx, id); err != nil {
+		if err := tx.DeleteDraft(ctx, owner, id); err != nil {
 			return err
 		}
 		if err := tx.checkShare(ctx, owner, len(originals)); err != nil {
@@ -137,9 +137,9 @@ func (q Queries) Draft(ctx context.Context, owner, id string) (netio.Input, erro
 	return stored.restore(), err
 }
 
-// DeleteDraft removes a draft.
-func (tx *Tx) DeleteDraft(ctx context.Context, id string) error {
-	return tx.do(ctx, `DELETE FROM drafts WHERE id = $1`, id)
+// DeleteDraft removes one of the owner's drafts.
+func (tx *Tx) DeleteDraft(ctx context.Context, owner, id string) error {
+	return tx.do(ctx, `DELETE FROM drafts WHERE id = $1 AND owner = $2`, id, owner)
 }
 
 // DeleteOldDrafts removes the drafts that have outlived DraftLifetime.

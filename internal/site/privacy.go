@@ -1,0 +1,106 @@
+package site
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/report"
+	"ergmlab/internal/store"
+)
+
+// access is how much of a run a viewer sees.
+type access int
+
+const (
+	// aggregates hides node names, ties and downloads.
+	aggregates access = iota
+	// contents hides only the upload's id, and the actions that would need it.
+	contents
+	everything
+)
+
+// hiddenUpload stands where an upload's id stood.
+const hiddenUpload = "NETWORK"
+
+func accessOf(v Viewer, run store.Run) access {
+	switch {
+	case run.Upload == "" || v.owns(run.Owner):
+		return everything
+	case run.Shared:
+		return contents
+	default:
+		return aggregates
+	}
+}
+
+func describe(v Viewer, stored store.Run) *Run {
+	level, ofUpload := accessOf(v, stored), stored.Upload != ""
+	run := &Run{
+		ID: stored.ID, Kind: stored.Kind, Title: stored.Title, Progress: Progress{State: stored.State},
+		Failure: stored.Failure, BadInput: stored.BadInput,
+		OfUpload: ofUpload, Owned: ofUpload && level == everything, Shared: stored.Shared, Withheld: level == aggregates,
+		Created: stored.Created, Started: stored.Started, Finished: stored.Finished,
+		upload: stored.Upload, access: level,
+	}
+	if kind, err := analysis.Lookup(run.Kind); err == nil && run.Title == "" {
+		run.Title = kind.Title
+	}
+	if level != aggregates {
+		run.Request, _ = analysis.DecodeDraft([]byte(stored.Request)) // a report outlives the form of its request
+	} else if run.BadInput {
+		run.Failure = "the request was refused; the reason may name nodes, so only the network's owner sees it"
+	}
+	if level != everything {
+		run.Title = strings.ReplaceAll(run.Title, stored.Upload, hiddenUpload)
+		run.Failure = strings.ReplaceAll(run.Failure, stored.Upload, hiddenUpload)
+		if source := analysis.SourceOf(run.Request); source != nil {
+			*source = analysis.Source{}
+		}
+	}
+	return run
+}
+
+// redact decodes a report as a viewer with this access may see it.
+func redact(text []byte, upload string, level access) (*report.Report, error) {
+	hide := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte(upload), []byte(hiddenUpload)) }
+	if level != everything {
+		text = hide(text)
+	}
+	r := new(report.Report)
+	if err := json.Unmarshal(text, r); err != nil || level == everything {
+		return r, err
+	}
+	r.Blocks = redactBlocks(r.Blocks, level, hide)
+	if r.View != nil {
+		r.View.Blocks = redactBlocks(r.View.Blocks, level, hide)
+	}
+	if level == aggregates {
+		r.PrivateNotes = nil
+	}
+	return r, nil
+}
+
+func redactBlocks(blocks []report.Block, level access, hide func([]byte) []byte) []report.Block {
+	if level == aggregates {
+		blocks = report.PublicBlocks(blocks)
+	}
+	for i := range blocks {
+		block := &blocks[i]
+		block.Actions = slices.DeleteFunc(block.Actions, func(action report.Action) bool {
+			return bytes.Contains(action.Request, []byte(hiddenUpload))
+		})
+		if level == aggregates {
+			block.Downloads = nil
+		}
+		for j := range block.Downloads {
+			block.Downloads[j].Content = hide(block.Downloads[j].Content)
+		}
+	}
+	return slices.DeleteFunc(blocks, func(b report.Block) bool {
+		return b.Verdict == nil && b.Table == nil && b.Code == nil &&
+			len(b.Text)+len(b.Facts)+len(b.Figures)+len(b.Downloads)+len(b.Actions) == 0
+	})
+}

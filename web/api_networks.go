@@ -1,0 +1,121 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"ergmlab/datasets"
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/badinput"
+	"ergmlab/internal/netio"
+	"ergmlab/internal/network"
+	"ergmlab/internal/site"
+)
+
+type networkSummary struct {
+	ID       string `json:"id" help:"What an analysis takes as its network."`
+	Name     string `json:"name"`
+	Nodes    int    `json:"nodes"`
+	Edges    int    `json:"edges"`
+	Directed bool   `json:"directed"`
+	Weighted bool   `json:"weighted"`
+}
+
+type networkBody struct {
+	networkSummary
+	Attributes []string `json:"attributes"`
+	Notes      []string `json:"notes" help:"What was assumed or dropped in reading."`
+	Token      string   `json:"token,omitempty" help:"A new credential that owns the upload, if the request had none."`
+}
+
+type networksBody struct {
+	Networks []networkSummary `json:"networks"`
+}
+
+type datasetBody struct {
+	Name     string `json:"name" help:"What an analysis takes as its network."`
+	Title    string `json:"title"`
+	Formula  string `json:"formula" help:"A good first model."`
+	Citation string `json:"citation"`
+	Terms    string `json:"terms"`
+}
+
+type datasetsBody struct {
+	Datasets []datasetBody `json:"datasets"`
+}
+
+func networkBodyOf(id string, net *network.Network) networkBody {
+	body := networkBody{
+		networkSummary: networkSummary{id, net.Name, net.Size(), len(net.Ties), net.Directed, net.Weighted()},
+		Attributes:     []string{}, Notes: append([]string{}, net.Notes...),
+	}
+	for _, attribute := range net.Attributes {
+		body.Attributes = append(body.Attributes, attribute.Name)
+	}
+	return body
+}
+
+func (s *Server) apiAddNetwork(c echo.Context) error {
+	input, values, err := readUpload(c)
+	if err != nil {
+		return err
+	}
+	var options netio.Options
+	for key := range values {
+		if key == nodesPart || key == covariatePart {
+			if values.Get(key) != "" {
+				return badinput.Errorf("%s must be sent as a file, with a file name", key)
+			}
+		} else if _, err := analysis.FieldNamed(analysis.Fields(&options), key); err != nil {
+			return err
+		}
+	}
+	if err := analysis.SetValues(&options, values); err != nil {
+		return err
+	}
+	id, reading, err := s.site.AddNetwork(c.Request().Context(), viewerOf(c), input, options)
+	if err != nil {
+		return err
+	}
+	body := networkBodyOf(id, reading.Network)
+	body.Token = freshToken(c)
+	return c.JSON(http.StatusOK, body)
+}
+
+func (s *Server) apiNetworks(c echo.Context) error {
+	uploads, err := s.site.Uploads(c.Request().Context(), viewerOf(c))
+	if err != nil {
+		return err
+	}
+	body := networksBody{make([]networkSummary, len(uploads))}
+	for i, u := range uploads {
+		body.Networks[i] = networkSummary{u.ID, u.Name, u.Nodes, u.Ties, u.Directed, u.Weighted}
+	}
+	return c.JSON(http.StatusOK, body)
+}
+
+func (s *Server) apiNetwork(c echo.Context) error {
+	net, err := s.site.Network(c.Request().Context(), viewerOf(c), analysis.Source{Network: c.Param("id")})
+	if badinput.Is(err) {
+		return site.ErrNotFound
+	} else if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, networkBodyOf(c.Param("id"), net))
+}
+
+func (s *Server) apiDeleteNetwork(c echo.Context) error {
+	if err := s.site.DeleteNetwork(c.Request().Context(), viewerOf(c), c.Param("id")); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+func apiDatasets(c echo.Context) error {
+	var body datasetsBody
+	for _, d := range datasets.All() {
+		body.Datasets = append(body.Datasets, datasetBody{d.Name, d.Title, d.Formula, d.Citation, d.Terms})
+	}
+	return c.JSON(http.StatusOK, body)
+}

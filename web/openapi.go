@@ -1,0 +1,194 @@
+package web
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/netio"
+)
+
+// Stand-ins, in the table of operations, for bodies that have no Go type of their own.
+type (
+	anyRequest struct{}
+	uploadForm struct{}
+)
+
+type jsonObject = map[string]any
+
+// describeAPI writes OpenAPI 3.1 from the types that the handlers and analyses use.
+func describeAPI(operations []operation) jsonObject {
+	paths := map[string]jsonObject{}
+	for _, op := range operations {
+		path := apiRoot + strings.Replace(op.path, ":id", "{id}", 1)
+		if paths[path] == nil {
+			paths[path] = jsonObject{}
+		}
+		paths[path][strings.ToLower(op.method)] = describeOperation(op)
+	}
+	schemas := jsonObject{}
+	for _, kind := range analysis.Kinds() {
+		schemas[kind.Name()] = requestSchema(kind)
+	}
+	return jsonObject{
+		"openapi":  "3.1.0",
+		"info":     jsonObject{"title": "ERGM Lab", "version": analysis.Version},
+		"paths":    paths,
+		"security": []jsonObject{{}, {"token": []string{}}, {"token": []string{}, "classCode": []string{}}},
+		"components": jsonObject{"schemas": schemas, "securitySchemes": jsonObject{
+			"token":     jsonObject{"type": "http", "scheme": "bearer", "description": "Any secret of 20 to 200 letters and digits. It owns what it uploads."},
+			"classCode": jsonObject{"type": "apiKey", "in": "header", "name": classCodeHeader},
+		}},
+	}
+}
+
+func content(mediaType string, schema jsonObject) jsonObject {
+	return jsonObject{mediaType: jsonObject{"schema": schema}}
+}
+
+func describeOperation(op operation) jsonObject {
+	answer := func(description string, body any) jsonObject {
+		return jsonObject{"description": description, "content": content(echo.MIMEApplicationJSON, typeSchema(reflect.TypeOf(body)))}
+	}
+	responses := jsonObject{"default": answer("Bad input is 4xx; a full queue is 429, with Retry-After.", errorBody{})}
+	if op.gives == nil {
+		responses["204"] = jsonObject{"description": http.StatusText(http.StatusNoContent)}
+	} else {
+		responses["200"] = answer(http.StatusText(http.StatusOK), op.gives)
+	}
+	parameters := []jsonObject{}
+	if strings.Contains(op.path, ":id") {
+		parameters = append(parameters, jsonObject{"name": "id", "in": "path", "required": true, "schema": jsonObject{"type": "string"}})
+	}
+	described := jsonObject{"operationId": op.name, "summary": op.summary, "responses": responses}
+	switch takes := op.takes.(type) {
+	case nil:
+	case waitQuery:
+		for name, schema := range fieldSchemas(&takes) {
+			parameters = append(parameters, jsonObject{"name": name, "in": "query", "schema": schema})
+		}
+	case uploadForm:
+		described["requestBody"] = jsonObject{"required": true, "content": content(echo.MIMEMultipartForm, uploadSchema())}
+	case anyRequest:
+		described["requestBody"] = jsonObject{"required": true, "content": content(echo.MIMEApplicationJSON, anyRequestSchema())}
+	default:
+		described["requestBody"] = jsonObject{"required": true, "content": content(echo.MIMEApplicationJSON, typeSchema(reflect.TypeOf(takes)))}
+	}
+	described["parameters"] = parameters
+	return described
+}
+
+func uploadSchema() jsonObject {
+	file := jsonObject{"type": "string", "format": "binary"}
+	properties := fieldSchemas(new(netio.Options))
+	maps.Copy(properties, jsonObject{tiesPart: file, nodesPart: file, covariatePart: jsonObject{"type": "array", "items": file}})
+	return jsonObject{"type": "object", "properties": properties, "required": []string{tiesPart}}
+}
+
+func anyRequestSchema() jsonObject {
+	var choices []jsonObject
+	for _, kind := range analysis.Kinds() {
+		choices = append(choices, jsonObject{"$ref": "#/components/schemas/" + kind.Name()})
+	}
+	return jsonObject{"oneOf": choices, "discriminator": jsonObject{"propertyName": "kind"}}
+}
+
+func requestSchema(kind analysis.Kind) jsonObject {
+	properties, required := fieldSchemas(kind.Defaults()), []string{"kind"}
+	properties["kind"] = jsonObject{"type": "string", "const": kind.Name()}
+	var defaults jsonObject
+	_ = json.Unmarshal(analysis.Canonical(kind.Defaults()), &defaults) // it is a JSON object
+	for _, field := range analysis.Fields(kind.New()) {
+		switch {
+		case field.FromSource && !field.FromOptions && !field.Positional:
+			delete(properties, field.Name) // files are for the command line
+		case field.FromSource && field.Positional:
+			properties[field.Name] = jsonObject{"type": "string", "description": "A bundled network's name, or an upload's id."}
+		case field.Required:
+			required = append(required, field.Name)
+		case field.Default != "":
+			properties[field.Name].(jsonObject)["default"] = defaults[field.Name]
+		}
+	}
+	examples := []json.RawMessage{}
+	for _, example := range kind.Examples {
+		examples = append(examples, json.RawMessage(example.Request))
+	}
+	return jsonObject{
+		"title": kind.Title, "description": kind.Summary, "type": "object", "properties": properties,
+		"required": required, "additionalProperties": false, "examples": examples,
+	}
+}
+
+func fieldSchemas(parameters any) jsonObject {
+	either := func(numeric string, words ...any) jsonObject {
+		return jsonObject{"oneOf": []jsonObject{{"type": numeric}, {"type": "string", "enum": words}}}
+	}
+	schemas := jsonObject{}
+	for _, field := range analysis.Fields(parameters) {
+		schema := map[analysis.FieldType]jsonObject{
+			analysis.TextField:    {"type": "string"},
+			analysis.SwitchField:  {"type": "boolean"},
+			analysis.IntegerField: {"type": "integer"},
+			analysis.NumberField:  either("number", "Inf", "-Inf"),
+			analysis.BoundField:   either("integer", analysis.ObservedBound, analysis.NoBound),
+		}[field.Type]
+		if len(field.Enum) > 0 && field.Type == analysis.TextField {
+			schema["enum"] = field.Enum
+		}
+		if field.List {
+			schema = jsonObject{"type": "array", "items": schema}
+		}
+		schema["description"] = field.Help
+		schemas[field.Name] = schema
+	}
+	return schemas
+}
+
+// typeSchema describes the types of the API's own bodies.
+func typeSchema(t reflect.Type) jsonObject {
+	switch t {
+	case reflect.TypeFor[time.Time]():
+		return jsonObject{"type": "string", "format": "date-time"}
+	case reflect.TypeFor[json.RawMessage](), reflect.TypeFor[jsonObject]():
+		return jsonObject{"type": "object"}
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		return jsonObject{"type": []any{typeSchema(t.Elem())["type"], "null"}}
+	case reflect.Slice:
+		return jsonObject{"type": "array", "items": typeSchema(t.Elem())}
+	case reflect.Struct:
+		return structSchema(t)
+	default:
+		names := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}
+		return jsonObject{"type": names[t.Kind()]}
+	}
+}
+
+func structSchema(t reflect.Type) jsonObject {
+	properties, required := jsonObject{}, []string{}
+	for _, field := range reflect.VisibleFields(t) {
+		if field.Anonymous {
+			continue
+		}
+		name, omitted, _ := strings.Cut(field.Tag.Get("json"), ",")
+		schema := typeSchema(field.Type)
+		if help := field.Tag.Get("help"); help != "" {
+			schema["description"] = help
+		}
+		if enum := field.Tag.Get("enum"); enum != "" {
+			schema["enum"] = strings.Split(enum, ",")
+		}
+		if properties[name] = schema; omitted == "" {
+			required = append(required, name)
+		}
+	}
+	return jsonObject{"type": "object", "properties": properties, "required": required}
+}

@@ -1,0 +1,192 @@
+package web
+
+// The progress socket is GET /api/v1/analyses/ID/socket. The client sends nothing. The
+// server sends a JSON text message at once and after each change, at most five a second:
+//
+//	{"state": "running",     // or "queued", "done", "failed", "cancelled"
+//	 "queue_place": 3,       // from 1; only while queued
+//	 "stage": "Sampling",
+//	 "fraction": 0.4,        // of the work, from 0 to 1
+//	 "seconds_left": 12.5,   // null while unknown
+//	 "figures": [{"id": "paths", "title": "...", "caption": "...", "small": false, "square": false,
+//	              "legend": [...],                     // figure.Legend
+//	              "option": {...}, "scene": {...}}]}   // figure.NewChart
+//
+// Each message is complete, so a slow or late client needs only the newest. After "done",
+// "failed" or "cancelled" the server closes with status 1000, and the client should load
+// the page again, as it should after 4404, which means that the run was deleted. After any
+// other close the run may well go on, and the client should connect again.
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"nhooyr.io/websocket"
+
+	"ergmlab/internal/figure"
+	"ergmlab/internal/parallel"
+	"ergmlab/internal/site"
+)
+
+const (
+	socketWriteTime                      = 20 * time.Second
+	socketPing                           = 25 * time.Second
+	statusDeleted   websocket.StatusCode = 4404
+)
+
+type socketMessage struct {
+	progressBody
+	Figures []liveFigure `json:"figures"`
+}
+
+type liveFigure struct {
+	ID      string       `json:"id"`
+	Title   string       `json:"title"`
+	Caption string       `json:"caption"`
+	Small   bool         `json:"small"`
+	Square  bool         `json:"square"`
+	Legend  []figure.Key `json:"legend"`
+	figure.Chart
+}
+
+func encodeProgress(progress site.Progress) []byte {
+	message := socketMessage{progressBodyOf(progress), []liveFigure{}}
+	for _, f := range progress.Figures {
+		message.Figures = append(message.Figures, liveFigure{f.ID, f.Title, f.Caption, f.Small, f.Square, figure.Legend(&f), figure.NewChart(&f)})
+	}
+	encoded, err := json.Marshal(message)
+	if err != nil {
+		// The state must get through even if a figure cannot.
+		encoded, _ = json.Marshal(socketMessage{message.progressBody, []liveFigure{}})
+	}
+	return encoded
+}
+
+func (s *Server) socket(c echo.Context) error {
+	// refuseForeign has checked the origin, and unlike the library it knows the public URL.
+	connection, err := websocket.Accept(c.Response(), c.Request(), &websocket.AcceptOptions{InsecureSkipVerify: true})
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered
+	}
+	defer connection.CloseNow() //nolint:errcheck // the client may be gone
+	ctx := connection.CloseRead(context.Background())
+	watched, leave := s.watch(c.Param("id"))
+	defer leave()
+	if status := relay(ctx, connection, watched); status != 0 {
+		connection.Close(status, "") //nolint:errcheck // the client may be gone
+	}
+	return nil
+}
+
+// relay returns the status with which to close, or 0 if the client is gone.
+func relay(ctx context.Context, connection *websocket.Conn, watched *feed) websocket.StatusCode {
+	for {
+		latest := watched.latest()
+		writing, stop := context.WithTimeout(ctx, socketWriteTime)
+		var err error
+		if latest.message != nil {
+			err = connection.Write(writing, websocket.MessageText, latest.message)
+		}
+		stop()
+		switch {
+		case err != nil:
+			return 0
+		case latest.next == nil:
+			return latest.closing
+		}
+		select {
+		case <-ctx.Done():
+			return 0
+		case <-latest.next:
+		case <-time.After(socketPing): // repeating a message keeps proxies from hanging up
+		}
+	}
+}
+
+// feeds reads and encodes each watched run once, however many watch it.
+type feeds struct {
+	sync.Mutex
+	byRun map[string]*feed
+}
+
+type feed struct {
+	watchers int // guarded by feeds
+	stop     context.CancelFunc
+
+	mutex sync.Mutex
+	frame frame
+}
+
+// frame is a message, and either a channel that closes when there is a newer one or the
+// status that ends the feed.
+type frame struct {
+	message []byte
+	next    chan struct{}
+	closing websocket.StatusCode
+}
+
+func (f *feed) latest() frame {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.frame
+}
+
+func (f *feed) publish(next frame) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	close(f.frame.next)
+	f.frame = next
+}
+
+func (s *Server) watch(id string) (watched *feed, leave func()) {
+	s.feeds.Lock()
+	defer s.feeds.Unlock()
+	if s.feeds.byRun == nil {
+		s.feeds.byRun = map[string]*feed{}
+	}
+	// A feed that has ended may be of a run that has since been started again.
+	if watched = s.feeds.byRun[id]; watched == nil || watched.latest().next == nil {
+		ctx, stop := context.WithCancel(s.open)
+		watched = &feed{stop: stop, frame: frame{next: make(chan struct{})}}
+		s.feeds.byRun[id] = watched
+		go s.fill(ctx, id, watched)
+	}
+	watched.watchers++
+	return watched, func() {
+		s.feeds.Lock()
+		defer s.feeds.Unlock()
+		if watched.watchers--; watched.watchers == 0 {
+			watched.stop()
+			if s.feeds.byRun[id] == watched {
+				delete(s.feeds.byRun, id)
+			}
+		}
+	}
+}
+
+func (s *Server) fill(ctx context.Context, id string, watched *feed) {
+	last := frame{closing: websocket.StatusNormalClosure}
+	err := parallel.Each(ctx, 1, 1, func(int) error {
+		return s.site.Follow(ctx, id, func(progress site.Progress) {
+			if message := encodeProgress(progress); progress.State.Active() {
+				watched.publish(frame{message: message, next: make(chan struct{})})
+			} else {
+				last.message = message
+			}
+		})
+	})
+	switch {
+	case errors.Is(err, site.ErrNotFound):
+		last.closing = statusDeleted
+	case ctx.Err() != nil:
+		last.closing = websocket.StatusServiceRestart
+	case err != nil:
+		s.config.Log.Error("following a run", "error", err)
+		last.closing = websocket.StatusInternalError
+	}
+	watched.publish(last)
+}
