@@ -46,6 +46,15 @@ func (c Classes) Split(keys ...[]float64) Classes {
 	return c
 }
 
+// Singletons returns the partition in which each node stands alone.
+func (c Classes) Singletons() Classes {
+	alone := Classes{Of: make([]int32, len(c.Of)), Count: len(c.Of)}
+	for v := range alone.Of {
+		alone.Of[v] = int32(v)
+	}
+	return alone
+}
+
 // Members lists each class's nodes in order.
 func (c Classes) Members() [][]int32 {
 	members := make([][]int32, c.Count)

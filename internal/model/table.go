@@ -79,21 +79,13 @@ func chooseTabled(m *Model, classes Classes, limit int) ([]bool, Classes) {
 		}
 		finer := classes.Split(bound.NodeKeys...)
 		if bound.Reach == term.Anywhere {
-			finer = classes.Split(nodeNumbers(len(classes.Of)))
+			finer = classes.Singletons()
 		}
 		if finer.Count <= max(limit, classes.Count) {
 			tabled[t], classes = true, finer
 		}
 	}
 	return tabled, classes
-}
-
-func nodeNumbers(n int) []float64 {
-	numbers := make([]float64, n)
-	for v := range numbers {
-		numbers[v] = float64(v)
-	}
-	return numbers
 }
 
 // splitByBins lets proposals follow the untabled covariates roughly.

@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"context"
 	"math"
 
 	"ergmlab/internal/network"
@@ -28,22 +29,27 @@ func (c *Chain) Thin() {
 // the graph has the given number of ties or the support allows no more. It passes over
 // the pairs that the current coefficients all but forbid. Where counts are fixed it
 // lets the coefficients act with triple force instead.
-func (c *Chain) Thicken(ties int) {
+func (c *Chain) Thicken(ctx context.Context, ties int) error {
 	if c.model.Support.FixesCounts() {
 		tripled := make([]float64, c.model.Dim())
 		for s, coefficient := range c.coefficients {
 			tripled[s] = 3 * coefficient
 		}
 		c.runAt(tripled, 20*Sweep(c.model))
-		return
+		return nil
 	}
 	const forbidden = -100
-	for attempt := 0; attempt < 20*ties && c.graph.Ties() < ties; attempt++ {
+	// Near a tight bound most attempts fail, and slowly, so they are rationed.
+	for attempt := 0; attempt < 4*ties+2000 && c.graph.Ties() < ties; attempt++ {
+		if attempt%256 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
 		tie := c.drawClosingPair(attempt%16 == 0)
 		if logOdds := c.logOdds[c.table.Kind(tie.From, tie.To)]; tie.From != tie.To && !math.IsNaN(logOdds) && logOdds > forbidden {
 			c.addAll([]network.Tie{tie})
 		}
 	}
+	return nil
 }
 
 // drawClosingPair ends a short random walk, of three ties in a two-mode network and else two.

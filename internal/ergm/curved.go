@@ -1,0 +1,144 @@
+package ergm
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"ergmlab/internal/estimate"
+	"ergmlab/internal/numeric"
+)
+
+// A curved term at decay d has two statistics: its weighted sum, and that sum's derivative
+// in d. Coefficients (a, b) on them act, to first order, as the coefficient a at decay
+// d + b/a. So d is moved by Fisher scoring until b/a is small, and the last fit frees b.
+const (
+	// At maxDecay the weights are level to three digits, as at an infinite decay.
+	maxDecay       = 10
+	maxDecayRounds = 30
+	roughPrecision = 0.15
+)
+
+func (f *fitter) isDecay(statistic int) bool {
+	t, within := f.model.TermOf(statistic)
+	return t.Curve != nil && within == 1
+}
+
+func (f *fitter) decay(statistic int) float64 {
+	t, _ := f.model.TermOf(statistic)
+	return t.Curve.Decay
+}
+
+// nearEnough is the largest change of a decay that the first-order model follows well.
+func (f *fitter) nearEnough(decay, stdError float64) float64 {
+	if f.Pseudo {
+		return 1e-6
+	}
+	return min(0.15*max(1, decay), max(0.03, stdError/2))
+}
+
+func (f *fitter) fitWithDecays(ctx context.Context) (*estimate.Summary, error) {
+	var decays []int
+	for s := range f.reported {
+		if f.isDecay(s) {
+			decays = append(decays, s)
+		}
+	}
+	if len(decays) == 0 {
+		return f.fitOnce(ctx)
+	}
+	for range maxDecayRounds {
+		settled, err := f.scoreDecays(ctx, decays)
+		if trouble := (*estimate.Trouble)(nil); errors.As(err, &trouble) {
+			return f.notConverged(ctx, trouble)
+		} else if err != nil {
+			return nil, err
+		}
+		if settled {
+			return f.fitNearDecays(ctx, decays)
+		}
+	}
+	return f.notConverged(ctx, &estimate.Trouble{Cause: estimate.Unsettled, Statistic: decays[0]})
+}
+
+// fitNearDecays repeats the full fit until it leaves the decays near where they were.
+func (f *fitter) fitNearDecays(ctx context.Context, decays []int) (*estimate.Summary, error) {
+	for range 5 {
+		summary, err := f.fitOnce(ctx)
+		if err != nil || summary.Verdict == estimate.NotConverged {
+			return summary, err
+		}
+		pinned := len(f.pinned)
+		settled, err := f.moveDecays(decays, summary.Coefficients, summary.Coefficients, func(s int) float64 { return 2 * summary.StdError(s) })
+		if err != nil || settled && len(f.pinned) == pinned {
+			return summary, err
+		}
+	}
+	return f.notConverged(ctx, &estimate.Trouble{Cause: estimate.Unsettled, Statistic: decays[0]})
+}
+
+// scoreDecays fits the other coefficients roughly and takes one scoring step on the decays.
+func (f *fitter) scoreDecays(ctx context.Context, decays []int) (settled bool, err error) {
+	sketch, free, err := f.sketch(ctx)
+	if err != nil {
+		return false, err
+	}
+	f.resume = sketch.Coefficients
+	for _, s := range decays {
+		// A decay that the draws cannot tell from the other statistics is left to the last fit.
+		if wider := append(slices.Clone(free), s); slices.Contains(free, s-1) && numeric.Invert(numeric.PickSquare(sketch.Information, wider)) != nil {
+			free = wider
+		}
+	}
+	if len(free) == 0 {
+		return true, nil
+	}
+	inverse := numeric.Embed(numeric.Invert(numeric.PickSquare(sketch.Information, free)), free, f.model.Dim())
+	clear(f.pinned)
+	return f.moveDecays(decays, sketch.Coefficients, numeric.Times(inverse, sketch.Score), func(s int) float64 { return math.Sqrt(inverse.At(s, s)) })
+}
+
+// sketch fits everything but the decays, and returns the coefficients that were free.
+func (f *fitter) sketch(ctx context.Context) (*estimate.Sketch, []int, error) {
+	if f.Pseudo {
+		d, fit, err := f.fitDesign(ctx, f.candidates(false))
+		if err != nil {
+			return nil, nil, err
+		}
+		_, score, information := d.Evaluate(fit.Coefficients)
+		return &estimate.Sketch{Coefficients: fit.Coefficients, Score: score, Information: information}, fit.Free, nil
+	}
+	problem, err := f.pose(ctx, f.candidates(false))
+	if err != nil {
+		return nil, nil, err
+	}
+	sketch, err := f.engine.Rough(ctx, problem.Problem, roughPrecision)
+	return sketch, problem.Free, err
+}
+
+// moveDecays acts on the derivatives' coefficients, which are in slopes. It reports
+// whether every decay is near enough already, or rests at an end of its range.
+func (f *fitter) moveDecays(decays []int, coefficients, slopes []float64, stdError func(statistic int) float64) (settled bool, err error) {
+	settled = true
+	moved := map[int]float64{}
+	for _, s := range decays {
+		if slopes[s] == 0 || coefficients[s-1] == 0 {
+			continue
+		}
+		decay, shift := f.decay(s), slopes[s]/coefficients[s-1]
+		if decay == 0 && shift < 0 || decay == maxDecay && shift > 0 {
+			f.pinned[s] = true
+			continue
+		}
+		if math.Abs(shift) > f.nearEnough(decay, stdError(s)/math.Abs(coefficients[s-1])) || decay+shift < 0 {
+			settled = false
+		}
+		longest := max(0.4, decay/2)
+		moved[s] = max(0, min(maxDecay, decay+max(-longest, min(longest, shift))))
+	}
+	if !settled {
+		f.model, err = withDecays(f.model, moved)
+	}
+	return settled, err
+}

@@ -1,0 +1,76 @@
+package ergm
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"ergmlab/internal/estimate"
+	"ergmlab/internal/model"
+)
+
+// densest grows the graph with the most ties, triangles and two-stars that the bound
+// allows: a clique, with every further node joined to its first k. It returns the
+// heaviest stage on the way. Past a few hundred nodes the gain of a tie is extrapolated.
+func (f Family) densest(ctx context.Context, coefficients []float64) (estimate.Extreme, error) {
+	const grownNodes = 256
+	m, net := f.Model, f.Model.Network
+	tracker, err := m.Track(ctx, nil)
+	if err != nil {
+		return estimate.Extreme{}, err
+	}
+	tiesOf := func(v int) int {
+		if m.Bounded() {
+			return min(v, m.Support.K)
+		}
+		return v
+	}
+	heaviest := estimate.Extreme{Statistics: slices.Clone(tracker.Statistics), LogWeight: floats.Dot(coefficients, tracker.Statistics)}
+	dependentShare := make([]float64, len(coefficients))
+	for s := range dependentShare {
+		if t, _ := m.TermOf(s); t.Value == nil {
+			dependentShare[s] = coefficients[s]
+		}
+	}
+	// gains[v] is what each of node v's ties added through the dependent terms.
+	gains := []float64{0}
+	for v := 1; v < min(net.Size(), grownNodes) && ctx.Err() == nil; v++ {
+		before := floats.Dot(dependentShare, tracker.Statistics)
+		for u := range int32(tiesOf(v)) {
+			join(tracker, m, u, int32(v))
+		}
+		gains = append(gains, (floats.Dot(dependentShare, tracker.Statistics)-before)/float64(max(1, tiesOf(v))))
+		if weight := floats.Dot(coefficients, tracker.Statistics); weight > heaviest.LogWeight {
+			heaviest = estimate.Extreme{Statistics: slices.Clone(tracker.Statistics), LogWeight: weight, Escaped: tracker.Graph.Ties() > f.MaxTies}
+		}
+		// Once the gain has levelled off, chains would feel all that there is to feel.
+		if v >= 16 && v > 2*m.Support.K && math.Abs(gains[v]-gains[v/2]) < 0.01 {
+			return heaviest, nil
+		}
+	}
+	last, ties := len(gains)-1, 0
+	for v := range last + 1 {
+		ties += tiesOf(v)
+	}
+	weight := floats.Dot(coefficients, tracker.Statistics)
+	independentGain := (weight - floats.Dot(dependentShare, tracker.Statistics)) / float64(max(1, ties))
+	slope := (gains[last] - gains[last*3/4]) / float64(max(1, last-last*3/4))
+	for v := last + 1; v < net.Size(); v++ {
+		weight += float64(tiesOf(v)) * (independentGain + gains[last] + slope*float64(v-last))
+	}
+	if weight > heaviest.LogWeight {
+		heaviest = estimate.Extreme{Statistics: tracker.Statistics, LogWeight: weight, Escaped: true}
+	}
+	return heaviest, ctx.Err()
+}
+
+func join(tracker *model.Tracker, m *model.Model, u, v int32) {
+	if model.CanTie(m.Network, u, v) {
+		tracker.Add(u, v)
+		if m.Network.Directed {
+			tracker.Add(v, u)
+		}
+	}
+}

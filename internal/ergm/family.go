@@ -1,0 +1,80 @@
+// Package ergm fits binary network models: exactly where pairs are independent, and
+// otherwise by handing the estimate package a checked problem.
+package ergm
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+
+	"ergmlab/internal/estimate"
+	"ergmlab/internal/model"
+	"ergmlab/internal/network"
+	"ergmlab/internal/rng"
+	"ergmlab/internal/sampler"
+)
+
+// Family is a model as the estimator sees it.
+type Family struct {
+	Model *model.Model
+	// MaxTies is the number past which a chain has escaped.
+	MaxTies int
+}
+
+// NewFamily returns the family whose chains escape at several times the observed ties.
+// Small graphs never do, since even their dense modes can be weighed.
+func NewFamily(m *model.Model) Family {
+	const weighable = 400
+	ties, pairs := len(m.Network.Ties)+len(m.Network.Unobserved), m.Network.Pairs()
+	switch {
+	case m.Bounded():
+		return Family{m, 20*ties + 10*weighable}
+	case pairs > int64(2*ties):
+		return Family{m, max(weighable, int(min(int64(6*ties), pairs*9/10)))}
+	default:
+		return Family{m, int(pairs)}
+	}
+}
+
+// Sweep implements estimate.Family.
+func (f Family) Sweep() int { return sampler.Sweep(f.Model) }
+
+// NewChain implements estimate.Family. The chain is a *Chain.
+func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients []float64, random *rng.Stream) (estimate.Chain, error) {
+	ties := f.Model.Network.Ties
+	if start.Saved != nil {
+		ties = make([]network.Tie, len(start.Saved)/8)
+		if _, err := binary.Decode(start.Saved, binary.LittleEndian, ties); err != nil {
+			return nil, fmt.Errorf("reading a saved network: %w", err)
+		}
+	}
+	chain, err := sampler.New(ctx, f.Model, ties, random)
+	if err != nil {
+		return nil, err
+	}
+	chain.SetCoefficients(coefficients)
+	if start.Saved == nil && start.Origin == estimate.Sparse {
+		chain.Thin()
+	} else if start.Saved == nil && start.Origin == estimate.Dense {
+		err = chain.Thicken(ctx, min(3*len(ties)+10, (len(ties)+f.MaxTies)/2))
+	}
+	return &Chain{chain, f.MaxTies}, err
+}
+
+// Chain is a sampler.Chain as the estimator sees it.
+type Chain struct {
+	*sampler.Chain
+	maxTies int
+}
+
+// Escaped implements estimate.Chain.
+func (c *Chain) Escaped() bool { return c.Graph().Ties() > c.maxTies }
+
+// Save implements estimate.Chain.
+func (c *Chain) Save() []byte {
+	saved := make([]byte, 0, 8*c.Graph().Ties())
+	for _, tie := range c.Graph().TieList() {
+		saved = binary.LittleEndian.AppendUint64(saved, uint64(tie.To)<<32|uint64(tie.From))
+	}
+	return saved
+}

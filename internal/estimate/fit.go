@@ -1,0 +1,187 @@
+package estimate
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"ergmlab/internal/numeric"
+	"ergmlab/internal/rng"
+)
+
+// slowSweeps is the autocorrelation time beyond which flat-histogram chains do better.
+const slowSweeps = 300
+
+// Fit finds the maximum-likelihood estimate, checks it, and measures its likelihood. It
+// turns to flat-histogram chains by itself when ordinary ones are slow or disagree. A fit
+// that fails for statistical reasons is a Result with the verdict NotConverged.
+func (e *Engine) Fit(ctx context.Context, p *Problem) (*Result, error) {
+	start, err := e.approach(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	patience, canFlatten := greatestPatience(p.Family), p.Flattens && p.axis(start).terms > 0
+	if canFlatten {
+		patience = min(patience, slowSweeps*float64(p.Family.Sweep()))
+	}
+	result, err := e.fitPlain(ctx, p, start, patience)
+	if first := asTrouble(err); first != nil && canFlatten && !first.beyondReach {
+		if first.Cause == Disagreed || first.Cause == Outweighed {
+			start = first.Coefficients
+		}
+		result, err = e.fitFlat(ctx, p, start, first.unvisited)
+		if second := asTrouble(err); second != nil && second.Draws == nil {
+			second.Draws = first.Draws
+		}
+		if second := asTrouble(err); second != nil && !second.beyondReach && first.Cause == TooSlow {
+			result, err = e.fitPlain(ctx, p, start, greatestPatience(p.Family))
+		}
+	}
+	if trouble := asTrouble(err); trouble != nil {
+		result, err = &Result{Verdict: NotConverged, Trouble: trouble}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	result.Path = e.progress().Path
+	return result, nil
+}
+
+// Sketch is a rough estimate, with what a scoring step on further coefficients needs.
+type Sketch struct {
+	Coefficients []float64
+	// Score and Information are the log-likelihood's slope and curvature in all coefficients.
+	Score       []float64
+	Information *mat.SymDense
+}
+
+// Rough finds the estimate to the given precision, unchecked and without its likelihood,
+// as a step in a larger search. A statistical failure is returned as a *Trouble.
+func (e *Engine) Rough(ctx context.Context, p *Problem, precision float64) (*Sketch, error) {
+	start, err := e.approach(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	e.begin("Locating the estimate", 0.06, 200*float64(p.Family.Sweep()))
+	top, _, err := (&search{engine: e, problem: p, precision: precision}).plain(ctx, start, greatestPatience(p.Family))
+	if err != nil {
+		return nil, err
+	}
+	return &Sketch{top.coefficients, floats.SubTo(make([]float64, len(start)), top.target, top.mean), top.tilt.covariance()}, nil
+}
+
+// MixingTime estimates the autocorrelation time, in steps, of the slowest statistic of
+// chains that start at the observed network. A statistical failure is returned as a *Trouble.
+func (e *Engine) MixingTime(ctx context.Context, family Family, coefficients []float64) (float64, error) {
+	chains := e.newTeam(family, Observed, Observed)
+	defer dismiss(ctx, chains.walkers)
+	_, err := chains.draw(ctx, coefficients, 0)
+	return chains.time, err
+}
+
+func (e *Engine) fitPlain(ctx context.Context, p *Problem, start []float64, patience float64) (*Result, error) {
+	e.begin("Estimating", 0.3, 4000*float64(p.Family.Sweep()))
+	top, time, err := (&search{engine: e, problem: p, precision: Precision}).plain(ctx, start, patience)
+	if err != nil {
+		return nil, err
+	}
+	e.visit(top.coefficients)
+	check, err := e.check(ctx, top, time)
+	if err != nil {
+		return nil, err
+	}
+	return e.conclude(ctx, top, top.coefficients, &Result{Method: MonteCarlo, Check: check})
+}
+
+func (e *Engine) fitFlat(ctx context.Context, p *Problem, start, mustCover []float64) (*Result, error) {
+	f := &flatSearch{search: search{engine: e, problem: p, precision: Precision}, coefficients: start}
+	top, err := f.run(ctx, mustCover)
+	if err != nil {
+		return nil, err
+	}
+	return e.conclude(ctx, top, p.calm(top.coefficients), &Result{Method: FlatHistogram, Check: f.runs[len(f.runs)-1].Draws, RoundTrips: f.roundTrips})
+}
+
+// conclude fills in the result. The normaliser is integrated up to the coefficients
+// via, and the pooled draws carry it from there to the estimate.
+func (e *Engine) conclude(ctx context.Context, top *summit, via []float64, result *Result) (*Result, error) {
+	p := top.Problem
+	e.begin("Measuring the log-likelihood", 1, 4000*float64(p.Family.Sweep()))
+	bridge := top.whole.at(via).logRatioTo(top.tilt)
+	bridge.Value += floats.Dot(top.coefficients, p.Observed) - floats.Dot(via, p.Observed)
+	tolerance := p.LogLikTolerance * math.Sqrt(max(0.25, 1-math.Pow(bridge.Error/p.LogLikTolerance, 2)))
+
+	data := Measured{Value: floats.Dot(top.coefficients, p.Observed)}
+	if p.Profile != nil {
+		data.Value, _, _ = p.Profile(top.coefficients)
+	}
+	if p.Hidden != nil {
+		var err error
+		if data, err = e.normalize(ctx, p, p.Hidden, top.coefficients, nil, 0.4*tolerance); err != nil {
+			return nil, err
+		}
+		tolerance *= 0.9
+	}
+	atEnd := result.Check
+	if result.Method == FlatHistogram {
+		atEnd = nil
+	}
+	normalizer, err := e.normalize(ctx, p, p.Family, via, atEnd, tolerance)
+	if err != nil {
+		return nil, err
+	}
+	if err := top.weighExtreme(ctx, normalizer.Value+bridge.Value); err != nil {
+		return nil, err
+	}
+	result.LogLik = Measured{data.Value - normalizer.Value - bridge.Value, floats.Norm([]float64{data.Error, normalizer.Error, bridge.Error}, 2)}
+	result.Coefficients, result.Covariance, result.MCErrors = top.coefficients, top.covariance, top.mcErrors
+	result.Target = floats.AddTo(make([]float64, len(p.Observed)), p.Observed, top.target)
+	result.Verdict, result.Law = Converged, top.law()
+	if result.Law != nil && len(result.Law.Modes) > 1 {
+		result.Verdict = Multimodal
+	}
+	return result, nil
+}
+
+func (e *Engine) normalize(ctx context.Context, p *Problem, family Family, coefficients []float64, atEnd *Draws, tolerance float64) (Measured, error) {
+	anchor, err := p.Anchor(ctx, family, coefficients, tolerance/2)
+	if err != nil {
+		return Measured{}, err
+	}
+	bend := slices.DeleteFunc(slices.Clone(p.Free), func(c int) bool { return p.Dependent[c] || family != p.Family })
+	return e.LogNormalizer(ctx, Path{Family: family, From: anchor, To: coefficients, Bend: bend, Allowed: p.Allowed, Tolerance: tolerance, AtEnd: atEnd})
+}
+
+// weighExtreme fails if one network that no chain reached has enough probability to
+// move the fitted means. Chains can sit in a false mode for longer than any run.
+func (top *summit) weighExtreme(ctx context.Context, logNormalizer float64) error {
+	if top.Extreme == nil {
+		return nil
+	}
+	extreme, err := top.Extreme(ctx, top.coefficients)
+	if err != nil {
+		return err
+	}
+	a, statistics := top.axis(top.coefficients), extreme.Statistics
+	place, places := a.place(statistics)-a.place(top.Observed), numeric.Times(top.whole.rows, a.direction)
+	if place >= floats.Min(places)-faceTolerance && place <= floats.Max(places)+faceTolerance {
+		return nil
+	}
+	deviation := math.Sqrt(numeric.Quadratic(top.tilt.covariance(), a.direction))
+	if math.Exp(extreme.LogWeight-logNormalizer)*math.Abs(place) <= Precision*deviation/4 {
+		return nil
+	}
+	return &Trouble{
+		Cause: Outweighed, Statistic: mostGained(top.coefficients, top.Observed, statistics),
+		Coefficients: top.coefficients, unvisited: statistics, beyondReach: extreme.Escaped,
+	}
+}
+
+// Stream returns a random stream of the engine's own, for work beside its chains.
+func (e *Engine) Stream() *rng.Stream {
+	e.walkers++
+	return rng.New(e.Seed, e.walkers)
+}

@@ -1,0 +1,98 @@
+package estimate
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// learn levels the landscape roughly by Wang and Landau's method: each chain lowers the
+// bin where it stands, by less and less, until the chains cross the range with ease.
+func (f *flatSearch) learn(ctx context.Context) error {
+	const (
+		// depth is how far a stage lowers the average bin.
+		firstDepth, lastDepth = 8.0, 2.0
+		visitsPerBin          = 64
+	)
+	depth, steps := firstDepth, f.crossing
+	visits := make([]float64, len(f.landscape.heights))
+	for {
+		if err := f.spend(steps * float64(len(f.chains.walkers))); err != nil {
+			return err
+		}
+		lowBefore, highBefore := visitedSpan(visits)
+		stage, err := f.learningStage(ctx, int(steps), visitsPerBin*len(visits), depth, lowBefore, highBefore)
+		if err != nil {
+			return err
+		}
+		floats.Add(visits, stage.visits)
+		low, high := visitedSpan(visits)
+		for bin := range visits {
+			if visits[bin] == 0 {
+				stage.heights[bin] = math.NaN()
+			}
+		}
+		f.landscape = f.landscape.with(fillGaps(stage.heights))
+		switch spreading := high-low > (highBefore-lowBefore)*11/10; {
+		case spreading:
+		case stage.crossings < 2*len(f.chains.walkers):
+			steps *= 2
+		case depth > lastDepth:
+			depth /= 2
+		default:
+			f.crossing = steps * float64(len(f.chains.walkers)) / float64(stage.crossings)
+			return nil
+		}
+	}
+}
+
+// visitedSpan returns the first and last bins that were visited, or 0 and -1.
+func visitedSpan(visits []float64) (low, high int) {
+	high = len(visits) - 1
+	for high >= 0 && visits[high] == 0 {
+		high--
+	}
+	return max(0, slices.IndexFunc(visits, func(count float64) bool { return count > 0 })), high
+}
+
+// learningStage is what the chains of one stage found together.
+type learningStage struct {
+	heights, visits []float64
+	crossings       int
+}
+
+func (f *flatSearch) learningStage(ctx context.Context, steps, visits int, depth float64, lowBin, highBin int) (learningStage, error) {
+	bins := len(f.landscape.heights)
+	gain, interval := depth*float64(max(8, highBin-lowBin+1))/float64(visits), max(1, steps/visits)
+	outputs := make([][]float64, len(f.chains.walkers))
+	err := f.chains.each(ctx, law{coefficients: f.coefficients}, func(at int, w *walker) (err error) {
+		own := f.landscape.with(slices.Clone(f.landscape.heights))
+		// The output is the visits to each bin, then the number of crossings.
+		outputs[at], err = w.leg(ctx, law{f.coefficients, own}, steps, func() ([]float64, error) {
+			counts, passages := make([]float64, bins), newCrossings(float64(lowBin), float64(highBin))
+			for range visits {
+				if err := w.run(ctx, interval); err != nil {
+					return nil, err
+				}
+				bin := max(0, min(bins-1, own.bin(own.place(w.chain.Statistics()))))
+				own.heights[bin] -= gain
+				counts[bin]++
+				passages.see(float64(bin))
+			}
+			return append(counts, float64(passages.count)), nil
+		})
+		return err
+	})
+	if err != nil {
+		return learningStage{}, err
+	}
+	stage := learningStage{heights: slices.Clone(f.landscape.heights), visits: make([]float64, bins)}
+	for _, output := range outputs {
+		floats.Add(stage.visits, output[:bins])
+		stage.crossings += int(output[bins])
+	}
+	floats.AddScaled(stage.heights, -gain/float64(len(outputs)), stage.visits)
+	return stage, nil
+}

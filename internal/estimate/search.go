@@ -1,0 +1,205 @@
+package estimate
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"ergmlab/internal/numeric"
+)
+
+// search is Monte Carlo maximum likelihood: draw, pool, step, until precise enough.
+type search struct {
+	engine    *Engine
+	problem   *Problem
+	precision float64
+
+	runs, hiddenRuns []run
+	hiddenTeam       *team
+}
+
+const (
+	maxRounds     = 60
+	maxPooledRuns = 8
+	// Runs further than this many standard deviations from the latest add little.
+	poolingDistance = 2.5
+	maxRetreats     = 4
+)
+
+var fourObserved = []Origin{Observed, Observed, Observed, Observed}
+
+// plain searches with ordinary chains. It returns the top and their autocorrelation time.
+func (s *search) plain(ctx context.Context, start []float64, patience float64) (*summit, float64, error) {
+	defer s.finish(ctx)
+	p, coefficients := s.problem, start
+	safe := p.Safe
+	recruit := func() *team {
+		chains := s.engine.newTeam(p.Family, fourObserved...)
+		chains.patience = patience
+		return chains
+	}
+	chains := recruit()
+	defer func() { dismiss(ctx, chains.walkers) }()
+	var previous stride
+	steps, boldness, retreats := 0.0, 1.0, 0
+	for range maxRounds {
+		s.engine.visit(coefficients)
+		draws, err := chains.draw(ctx, coefficients, max(steps, 3*float64(len(p.Free))*chains.time))
+		if trouble := asTrouble(err); trouble != nil && trouble.Cause == RanAway && retreats < maxRetreats {
+			dismiss(ctx, chains.walkers)
+			coefficients, boldness, steps, retreats = between(safe, coefficients, 0.5), 1, 0, retreats+1
+			chains = recruit()
+			continue
+		} else if err != nil {
+			return nil, 0, err
+		}
+		safe = coefficients
+		if s.missesFace(draws) {
+			coefficients = floats.AddTo(make([]float64, len(coefficients)), coefficients, p.Face)
+			continue
+		}
+		surface, err := s.add(ctx, run{law{coefficients: coefficients}, draws, draws.steps() / chains.time})
+		if err != nil {
+			return nil, 0, err
+		}
+		move, top := surface.advance(coefficients)
+		if top != nil {
+			roughness := s.roughness(top, top.coefficients)
+			if roughness <= 1 {
+				return top, chains.time, nil
+			}
+			steps, boldness = s.stepsWanted(top, roughness), 1
+		} else {
+			boldness = nextBoldness(boldness, previous, move)
+			steps = 0
+			// Stuck near the data, the draws are too few to surround it.
+			if move.distance < 3 {
+				steps = min(1.5*draws.steps(), 1000*chains.time)
+			}
+		}
+		coefficients, previous = p.inside(coefficients, between(coefficients, move.to, min(boldness, 1/move.share))), move
+	}
+	return nil, 0, s.unsettled(coefficients)
+}
+
+// roughness is the largest ratio of a Monte Carlo error to its limit. The pooled draws
+// must also carry the normaliser from the given coefficients to the top, and onto the face.
+func (s *search) roughness(top *summit, from []float64) float64 {
+	roughness := top.worst / s.precision
+	if s.precision <= Precision {
+		roughness = max(roughness, top.whole.at(from).logRatioTo(top.tilt).Error/(0.8*top.LogLikTolerance))
+	}
+	return roughness
+}
+
+// advance returns the next move and, if that reaches the top, the top.
+func (s *surface) advance(coefficients []float64) (stride, *summit) {
+	move := stride{to: coefficients, share: 1}
+	if len(s.Free) > 0 {
+		move = s.step(coefficients)
+	}
+	if move.share < 1 {
+		return move, nil
+	}
+	return move, s.measure(move.to)
+}
+
+// nextBoldness lengthens partial steps while the data are far off and they keep closing in.
+func nextBoldness(boldness float64, previous, now stride) float64 {
+	if now.distance > 4 && now.distance < previous.distance {
+		return 2 * boldness
+	}
+	return 1
+}
+
+// stepsWanted is the length of the next round, for errors this many times too large. Rounds grow gradually, since each
+// begins nearer the estimate than the one before and so counts for more.
+func (s *search) stepsWanted(top *summit, roughness float64) float64 {
+	pooled := top.whole.steps()
+	missing := pooled * (1.15*roughness*roughness - 1)
+	s.engine.expect(missing)
+	return min(missing, 4*pooled)
+}
+
+// missesFace reports whether too few draws lie on the problem's face.
+func (s *search) missesFace(draws *Draws) bool {
+	face := s.problem.Face
+	if face == nil {
+		return false
+	}
+	top := floats.Dot(face, s.problem.Observed)
+	return draws.Map(func(row []float64) float64 {
+		if math.Abs(floats.Dot(face, row)-top) > faceTolerance {
+			return 0
+		}
+		return 1
+	}).Mean() < 0.3
+}
+
+// add pools a run with the earlier ones near it, and draws as much for the hidden family.
+func (s *search) add(ctx context.Context, latest run) (*surface, error) {
+	p := s.problem
+	var spread *mat.SymDense
+	keep := func(runs []run) []run {
+		runs = runs[max(0, len(runs)-maxPooledRuns+1):]
+		return slices.DeleteFunc(slices.Clone(runs), func(earlier run) bool {
+			if latest.landscape != nil {
+				return false
+			}
+			if spread == nil {
+				_, spread = latest.moments()
+			}
+			gap := floats.SubTo(make([]float64, latest.Dim), earlier.coefficients, latest.coefficients)
+			return numeric.Quadratic(spread, gap) > poolingDistance*poolingDistance
+		})
+	}
+	s.runs = append(keep(s.runs), latest)
+	whole := newPool(s.runs, p.Observed)
+	joined := &surface{Problem: p, whole: whole, pool: whole.on(p.Face)}
+	if p.Hidden == nil {
+		return joined, nil
+	}
+	if s.hiddenTeam == nil {
+		s.hiddenTeam = s.engine.newTeam(p.Hidden, Observed, Dense)
+	}
+	draws, err := s.hiddenTeam.draw(ctx, latest.coefficients, 2*latest.worth*s.hiddenTeam.time)
+	if err != nil {
+		return nil, err
+	}
+	s.hiddenRuns = append(keep(s.hiddenRuns), run{law{coefficients: latest.coefficients}, draws, draws.steps() / s.hiddenTeam.time})
+	joined.hidden = newPool(s.hiddenRuns, p.Observed)
+	return joined, nil
+}
+
+func (s *search) finish(ctx context.Context) {
+	if s.hiddenTeam != nil {
+		dismiss(ctx, s.hiddenTeam.walkers)
+	}
+}
+
+// unsettled blames the statistic whose latest draws lie furthest from the data.
+func (s *search) unsettled(coefficients []float64) *Trouble {
+	trouble, furthest := &Trouble{Cause: Unsettled, Coefficients: coefficients}, 0.0
+	if len(s.runs) == 0 {
+		return trouble
+	}
+	trouble.Draws = s.runs[len(s.runs)-1].Draws
+	for _, c := range s.problem.Free {
+		series := trouble.Draws.Series(c)
+		variance, _ := series.Spread()
+		if gap := math.Abs(series.Mean()-s.problem.Observed[c]) / math.Sqrt(variance); gap > furthest {
+			trouble.Statistic, furthest = c, gap
+		}
+	}
+	return trouble
+}
+
+func asTrouble(err error) *Trouble {
+	var trouble *Trouble
+	errors.As(err, &trouble)
+	return trouble
+}
