@@ -9,7 +9,7 @@ import (
 
 	"ergmlab/datasets"
 	"ergmlab/internal/analysis"
-	"ergmlab/internal/store"
+	"ergmlab/internal/site"
 )
 
 // Form is a kind's form with what has been typed into it.
@@ -18,7 +18,7 @@ type Form struct {
 	// Values is keyed by each field's flag. An absent field shows its default.
 	Values url.Values
 	// Uploads are offered beside the bundled networks.
-	Uploads []store.Upload
+	Uploads []site.Upload
 	// FixedNetwork hides the choice of network, on a network's own page.
 	FixedNetwork bool
 	Problem      *Problem
@@ -62,7 +62,7 @@ func (f Form) changed(fields []analysis.Field) bool {
 // unlisted reports whether the form names a network that its menu would not offer.
 func (f Form) unlisted(name string) bool {
 	_, bundled := datasets.Find(name)
-	return name != "" && !bundled && !slices.ContainsFunc(f.Uploads, func(u store.Upload) bool { return u.ID == name })
+	return name != "" && !bundled && !slices.ContainsFunc(f.Uploads, func(u site.Upload) bool { return u.ID == name })
 }
 
 func (f Form) marksFormula(field analysis.Field) bool {

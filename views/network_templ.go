@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"ergmlab/datasets"
-	"ergmlab/internal/store"
+	"ergmlab/internal/site"
 	"github.com/dustin/go-humanize"
 	"net/url"
 )
@@ -27,7 +27,7 @@ type Listed struct {
 }
 
 // Networks lists the viewer's uploads and the bundled networks.
-func Networks(uploads []store.Upload, bundled []Listed) templ.Component {
+func Networks(uploads []site.Upload, bundled []Listed) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,53 +6,42 @@ import (
 	"html"
 	"math"
 	"net/url"
+	"slices"
+	"strings"
 
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/report"
-	"ergmlab/internal/store"
+	"ergmlab/internal/site"
 )
 
 // Run is a run as one viewer may see it.
 type Run struct {
-	store.Run
-	Links Links
+	*site.Run
+	// Links has the state at which ViewBlocks, the report's view, was drawn.
+	Links      Links
+	ViewBlocks []report.Block
 	// Origin is the site's scheme and host, for addresses that leave the page.
 	Origin string
-	// Parameters is nil if this version no longer knows the run's kind or fields.
-	Parameters analysis.Request
-	// Report is set once the run is done, with its view drawn at Links.State.
-	Report   *report.Report
-	Progress Progress
 	// Problem is why the run failed, or why the address's state could not be shown.
 	Problem *Problem
 	// Network names the network, if the viewer may open its page.
-	Network                string
-	Owns, Waits, Withholds bool
+	Network string
 }
 
-// Progress is how far an unfinished run has come.
-type Progress struct {
-	report.Progress
-	// Place counts from 1 while the run is queued, and is 0 after.
-	Place int
-	// SecondsLeft is negative while it is too early to say.
-	SecondsLeft float64
-}
-
-func (p Progress) stage() string {
-	switch p.Place {
-	case 0:
+func stage(p site.Progress) string {
+	switch {
+	case p.State != site.Queued:
 		return cmp.Or(p.Stage, "Starting")
-	case 1:
+	case p.Place <= 1:
 		return "Next in the queue"
 	default:
 		return fmt.Sprintf("Number %d in the queue", p.Place)
 	}
 }
 
-func (p Progress) timeLeft() string {
+func timeLeft(p site.Progress) string {
 	switch {
-	case p.Place > 0 || p.SecondsLeft < 0:
+	case p.State != site.Running || p.SecondsLeft < 0:
 		return ""
 	case p.SecondsLeft < 90:
 		return "about " + count(int(math.Ceil(p.SecondsLeft)), "second") + " left"
@@ -68,37 +57,33 @@ func kindTitle(name string) string {
 	return name
 }
 
-func (r Run) title() string {
-	if r.Report != nil {
-		return r.Report.Title
+func requestValues(run *site.Run) url.Values {
+	if run.Request == nil {
+		return url.Values{}
 	}
-	return kindTitle(r.Kind)
+	return analysis.Values(run.Request)
 }
 
-func (r Run) values() url.Values {
-	if r.Parameters == nil {
-		return nil
-	}
-	return analysis.Values(r.Parameters)
-}
-
-// Command is the command line that repeats the run. An upload's id means nothing there.
+// Command is the command line that repeats the run, or "" if the viewer may not know it.
 func (r Run) Command() string {
-	request, err := analysis.Decode([]byte(r.Request))
-	if err != nil {
+	if r.Request == nil {
 		return ""
 	}
-	if source := analysis.SourceOf(request); r.Upload != "" && source != nil {
-		source.Network = "NETWORK.graphml"
+	request := analysis.Complete(r.Request)
+	if source := analysis.SourceOf(request); r.OfUpload && source != nil {
+		source.Network = "network.graphml" // An upload's id means nothing to the command.
 	}
 	return analysis.Command(request)
 }
 
-// mayRerun reports whether the viewer could start another run on the same network.
-func (r Run) mayRerun() bool { return r.Parameters != nil && (r.Upload == "" || r.Owns) }
+// mayRepeat reports whether the viewer could start the same run again.
+func (r Run) mayRepeat() bool { return r.Request != nil && (!r.OfUpload || r.Owned) }
+
+// AllBlocks lists the report's blocks, then its view's as the address has set it.
+func (r Run) AllBlocks() []report.Block { return slices.Concat(r.Report.Blocks, r.ViewBlocks) }
 
 func (r Run) page() Page {
-	page := Page{Title: r.title(), Description: r.values().Get("formula"), Waiting: r.State.Active()}
+	page := Page{Title: r.Title, Description: requestValues(r.Run).Get("formula"), Waiting: r.State.Active()}
 	if r.Report == nil {
 		return page
 	}
@@ -116,8 +101,8 @@ func (r Run) page() Page {
 
 // previewFigure is the first figure that a stranger with the link would see.
 func (r Run) previewFigure() *report.Figure {
-	for _, block := range r.Report.AllBlocks() {
-		if len(block.Figures) > 0 && (!block.Private || r.Upload == "" || r.Shared) {
+	for _, block := range r.AllBlocks() {
+		if len(block.Figures) > 0 && (!block.Private || !r.OfUpload || r.Shared) {
 			return &block.Figures[0]
 		}
 	}
@@ -141,17 +126,13 @@ func (s Single) embedOpening() string {
 }
 
 // summary is a request in a few words, for lists.
-func summary(run store.Run) string {
-	request, err := analysis.Decode([]byte(run.Request))
-	if err != nil {
-		return ""
-	}
-	values := analysis.Values(request)
-	text := values.Get("formula")
+func summary(run *site.Run) string {
+	values := requestValues(run)
+	parts := values["formula"]
 	for _, name := range []string{"n", "k", "base", "coef", "method", "seed"} {
 		if values.Has(name) {
-			text += "  " + name + "=" + values.Get(name)
+			parts = append(parts, name+" = "+values.Get(name))
 		}
 	}
-	return text
+	return strings.Join(parts, " · ")
 }

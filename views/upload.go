@@ -17,8 +17,6 @@ type Preview struct {
 	Values url.Values
 	// Draft names the files, where the browser cannot send them again by itself.
 	Draft string
-	// Title is the name that the network would get.
-	Title string
 	// Exactly one of these is set.
 	Reading  *netio.Reading
 	Question *netio.Question

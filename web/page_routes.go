@@ -1,12 +1,130 @@
 package web
 
-import "github.com/labstack/echo/v4"
+import (
+	"bytes"
+	"errors"
+	"mime"
+	"net/http"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"ergmlab/internal/export"
+	"ergmlab/internal/site"
+	"ergmlab/static"
+	"ergmlab/views"
+)
 
 // pageRoutes adds the HTML pages.
-func (s *Server) pageRoutes(*echo.Echo) {}
+func (s *Server) pageRoutes(e *echo.Echo) {
+	get := func(path string, handler echo.HandlerFunc) {
+		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
+	}
+	get(static.Prefix+"*", echo.WrapHandler(http.HandlerFunc(static.Serve)))
+	get("/", s.homePage)
+	get("/learn", fixedPage(views.Learn()))
 
-// renderError answers a failed request for a page. For site.ErrClassCode, the page is a
-// form that posts "code" and "next" to /join.
+	get("/networks", s.networksPage)
+	get("/n/:name", s.networkPage)
+	get("/n/:name/:file", s.networkFile)
+	e.POST("/n/:name/delete", s.deleteNetwork)
+	get("/upload", s.uploadPage)
+	e.POST("/upload", s.previewPage)
+	e.POST("/upload/preview", s.previewPart)
+	e.POST("/upload/save", s.saveUpload)
+
+	get("/new", fixedPage(views.Analyses()))
+	get("/new/:kind", s.formPage)
+	e.POST("/new/:kind", s.submitForm)
+	e.POST("/start", s.startRequest)
+
+	get("/results", s.resultsPage)
+	get("/a/:id", s.runPage)
+	e.POST("/a/:id/cancel", s.cancelRun)
+	e.POST("/a/:id/share", s.shareRun)
+	get("/a/:id/view", s.viewPart)
+	get("/a/:id/report.html", s.reportFile)
+	get("/a/:id/files/:file", s.runFile)
+	get("/a/:id/figure/:figure", s.figurePage)
+	get("/a/:id/embed/:figure", s.embedPage)
+	get("/a/:id/data/:figure", s.dataPage)
+	get("/a/:id/qr.png", s.qrCode)
+	get("/a/:id/figure/:figure/qr.png", s.qrCode)
+}
+
+func fixedPage(page templ.Component) echo.HandlerFunc {
+	return func(c echo.Context) error { return render(c, http.StatusOK, page) }
+}
+
+// render sends nothing until the whole page is made, so that a fault gives an error page.
+func render(c echo.Context, status int, page templ.Component) error {
+	var html bytes.Buffer
+	if err := page.Render(c.Request().Context(), &html); err != nil {
+		return err
+	}
+	return c.HTMLBlob(status, html.Bytes())
+}
+
+// sendFile shows an image, and has the browser save anything else.
+func sendFile(c echo.Context, file export.File) error {
+	var content bytes.Buffer
+	if err := file.Write(&content); err != nil {
+		return err
+	}
+	disposition := "attachment"
+	if file.ContentType == "image/png" {
+		disposition = "inline"
+	}
+	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType(disposition, map[string]string{"filename": file.Name}))
+	return c.Blob(http.StatusOK, file.ContentType, content.Bytes())
+}
+
+// renderError answers a failed request for a page.
 func (s *Server) renderError(c echo.Context, err error) error {
-	return c.String(explain(err))
+	if errors.Is(err, site.ErrClassCode) {
+		return askClassCode(c)
+	}
+	status, message := explain(err)
+	headline := "That did not work"
+	switch {
+	case status == http.StatusNotFound:
+		headline, message = "Page not found", site.ErrNotFound.Error()
+	case status >= http.StatusInternalServerError:
+		headline = "Something went wrong here"
+	}
+	return render(c, status, views.Failure(headline, sentence(message)))
+}
+
+func askClassCode(c echo.Context) error {
+	next, fault := c.Request().URL.RequestURI(), (*views.Problem)(nil)
+	switch {
+	case c.Path() == "/join":
+		if next = c.FormValue("next"); c.FormValue("code") != "" {
+			fault = &views.Problem{Message: "That is not the code. Check it and try again."}
+		}
+	case strings.HasPrefix(c.Path(), "/upload"):
+		next = "/upload"
+	}
+	return render(c, http.StatusForbidden, views.ClassCode(next, fault))
+}
+
+// sentence gives an error's message its capital and its full stop. A first word that may
+// be a name, such as a file's or a term's, keeps its case.
+func sentence(message string) string {
+	first, _, _ := strings.Cut(message, " ")
+	if commonOpenings[first] {
+		message = strings.ToUpper(message[:1]) + message[1:]
+	}
+	if last, _ := utf8.DecodeLastRuneInString(message); unicode.IsLetter(last) || unicode.IsDigit(last) || last == '"' {
+		message += "."
+	}
+	return message
+}
+
+var commonOpenings = map[string]bool{
+	"a": true, "an": true, "the": true, "this": true, "that": true, "there": true, "no": true, "only": true,
+	"in": true, "on": true, "unknown": true, "give": true, "choose": true, "with": true,
 }

@@ -8,9 +8,7 @@ package web
 //	 "stage": "Sampling",
 //	 "fraction": 0.4,        // of the work, from 0 to 1
 //	 "seconds_left": 12.5,   // null while unknown
-//	 "figures": [{"id": "paths", "title": "...", "caption": "...", "small": false, "square": false,
-//	              "legend": [...],                     // figure.Legend
-//	              "option": {...}, "scene": {...}}]}   // figure.NewChart
+//	 "html": "<div>..."}     // all this with the live figures, as the run's page shows it
 //
 // Each message is complete, so a slow or late client needs only the newest. After "done",
 // "failed" or "cancelled" the server closes with status 1000, and the client should load
@@ -21,15 +19,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
 	"nhooyr.io/websocket"
 
-	"ergmlab/internal/figure"
 	"ergmlab/internal/parallel"
 	"ergmlab/internal/site"
+	"ergmlab/views"
 )
 
 const (
@@ -40,29 +39,15 @@ const (
 
 type socketMessage struct {
 	progressBody
-	Figures []liveFigure `json:"figures"`
-}
-
-type liveFigure struct {
-	ID      string       `json:"id"`
-	Title   string       `json:"title"`
-	Caption string       `json:"caption"`
-	Small   bool         `json:"small"`
-	Square  bool         `json:"square"`
-	Legend  []figure.Key `json:"legend"`
-	figure.Chart
+	HTML string `json:"html"`
 }
 
 func encodeProgress(progress site.Progress) []byte {
-	message := socketMessage{progressBodyOf(progress), []liveFigure{}}
-	for _, f := range progress.Figures {
-		message.Figures = append(message.Figures, liveFigure{f.ID, f.Title, f.Caption, f.Small, f.Square, figure.Legend(&f), figure.NewChart(&f)})
+	var html strings.Builder
+	if views.Progress(progress).Render(context.Background(), &html) != nil {
+		html.Reset() // The state must get through even if a figure cannot.
 	}
-	encoded, err := json.Marshal(message)
-	if err != nil {
-		// The state must get through even if a figure cannot.
-		encoded, _ = json.Marshal(socketMessage{message.progressBody, []liveFigure{}})
-	}
+	encoded, _ := json.Marshal(socketMessage{progressBodyOf(progress), html.String()}) // Its numbers came from JSON.
 	return encoded
 }
 

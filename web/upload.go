@@ -32,11 +32,16 @@ func readUpload(c echo.Context) (netio.Input, url.Values, error) {
 	if len(form.File[tiesPart]) != 1 || len(form.File[nodesPart]) > 1 {
 		return input, nil, badinput.Errorf("an upload needs one %q with the network, and at most one %q table", tiesPart, nodesPart)
 	}
+	input, err = readFiles(form)
+	return input, form.Value, err
+}
+
+func readFiles(form *multipart.Form) (input netio.Input, _ error) {
 	for part, headers := range form.File {
 		for _, header := range headers {
 			file, err := readPart(header)
 			if err != nil {
-				return input, nil, err
+				return input, err
 			}
 			switch part {
 			case tiesPart:
@@ -46,11 +51,11 @@ func readUpload(c echo.Context) (netio.Input, url.Values, error) {
 			case covariatePart:
 				input.Covariates = append(input.Covariates, file)
 			default:
-				return input, nil, badinput.Errorf("unknown file %.60q; an upload's files are %q, %q and %q", part, tiesPart, nodesPart, covariatePart)
+				return input, badinput.Errorf("unknown file %.60q; an upload's files are %q, %q and %q", part, tiesPart, nodesPart, covariatePart)
 			}
 		}
 	}
-	return input, form.Value, nil
+	return input, nil
 }
 
 func readPart(header *multipart.FileHeader) (netio.File, error) {

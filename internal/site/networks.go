@@ -50,7 +50,7 @@ func (s *Site) clear(ctx context.Context, v Viewer, name string) error {
 
 // AddNetwork reads files and stores the network as the viewer's.
 func (s *Site) AddNetwork(ctx context.Context, v Viewer, input netio.Input, options netio.Options) (id string, _ *netio.Reading, _ error) {
-	reading, err := s.read(ctx, v, input, options)
+	reading, err := s.Read(ctx, v, input, options)
 	if err != nil {
 		return "", nil, err
 	}
@@ -58,7 +58,8 @@ func (s *Site) AddNetwork(ctx context.Context, v Viewer, input netio.Input, opti
 	return id, reading, err
 }
 
-func (s *Site) read(ctx context.Context, v Viewer, input netio.Input, options netio.Options) (*netio.Reading, error) {
+// Read reads files and stores nothing.
+func (s *Site) Read(ctx context.Context, v Viewer, input netio.Input, options netio.Options) (*netio.Reading, error) {
 	if !v.MayStart {
 		return nil, ErrClassCode
 	}
@@ -84,7 +85,7 @@ func (s *Site) Preview(ctx context.Context, v Viewer, draft string, options neti
 	if err != nil {
 		return nil, orNotFound(err)
 	}
-	return s.read(ctx, v, input, options)
+	return s.Read(ctx, v, input, options)
 }
 
 // Confirm turns a draft into an upload.

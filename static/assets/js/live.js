@@ -1,6 +1,7 @@
-// Follows an unfinished run. Each message is the run's progress as HTML; an empty one
-// says that the run has ended.
+// Follows an unfinished run. Each message has the run's state and its progress as HTML.
 import { find, parse } from "./dom.js";
+
+const deleted = 4404;
 
 /** @param {HTMLElement} section */
 export function attach(section) {
@@ -17,11 +18,15 @@ export function attach(section) {
     socket.onmessage = async ({ data }) => {
       failures = 0;
       status.textContent = usual;
-      ended = data === "";
+      const { state, html } = JSON.parse(data);
+      ended = state !== "queued" && state !== "running";
       if (ended) location.reload();
-      else (await import("./chart.js")).replaceContent(progress, parse(data));
+      else (await import("./chart.js")).replaceContent(progress, parse(html));
     };
-    socket.onclose = () => ended || setTimeout(reconnect, Math.min(500 * 2 ** failures++, 5000));
+    socket.onclose = ({ code }) => {
+      if (code === deleted) location.reload();
+      else if (!ended) setTimeout(reconnect, Math.min(500 * 2 ** failures++, 5000));
+    };
   }
 
   async function reconnect() {
