@@ -69,6 +69,7 @@ func (f *fitter) tabulate(summary *estimate.Summary, d design, structure *logit.
 			row.Estimate, row.StdError, row.MCError, row.Offset = f.Offsets[at], math.NaN(), math.NaN(), true
 		} else if f.isDecay(s) {
 			row = f.decayRow(summary, row, s, slices.Contains(structure.Free, s))
+			row.Shape = true
 		}
 		summary.Rows = append(summary.Rows, row)
 	}

@@ -33,24 +33,8 @@ func diverges(divergence *logit.Divergence, s int) bool {
 	return math.Abs(divergence.Direction[s]) > 1e-3*gross
 }
 
-// combination spells a weighted sum of statistics.
 func (f *fitter) combination(weights []float64) string {
-	var text strings.Builder
-	for s, weight := range weights {
-		switch {
-		case weight == 0:
-			continue
-		case weight < 0:
-			text.WriteString(" − ")
-		case text.Len() > 0:
-			text.WriteString(" + ")
-		}
-		if size := fmt.Sprintf("%.4g", math.Abs(weight)); size != "1" {
-			text.WriteString(size + " × ")
-		}
-		text.WriteString(f.model.Names[s])
-	}
-	return strings.TrimSpace(text.String())
+	return report.Combination(weights, f.model.Names)
 }
 
 func (f *fitter) wordCollinearity(relation logit.Relation) string {

@@ -31,6 +31,8 @@ type Row struct {
 	Working float64
 	// Offset is set if the coefficient was given.
 	Offset bool
+	// Shape is set for a parameter that multiplies no statistic, such as a decay.
+	Shape bool
 }
 
 // Row returns the row of a coefficient that was estimated.
