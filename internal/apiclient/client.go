@@ -64,10 +64,9 @@ func (c *Client) Do(ctx context.Context, method, path, contentType, body string)
 
 // Analysis is the API's account of a run, or one message of its socket.
 type Analysis struct {
-	ID, State, Title, Stage, Error string
-	Fraction                       float64
-	Figures                        []json.RawMessage
-	Result                         json.RawMessage
+	ID, State, Title, Stage, Error, HTML string
+	Fraction                             float64
+	Result                               json.RawMessage
 }
 
 func (c *Client) analysis(ctx context.Context, method, path, body string) (analysis Analysis, err error) {

@@ -13,6 +13,7 @@ import (
 	"ergmlab/internal/export"
 	"ergmlab/internal/parallel"
 	"ergmlab/internal/report"
+	"ergmlab/views"
 )
 
 // maxThreads is far above any machine's cores, and keeps a slip from exhausting memory.
@@ -26,15 +27,14 @@ type outputFlags struct {
 }
 
 func analysisCommand(kind analysis.Kind) command {
-	output := new(outputFlags)
-	flags := newFlagSet(analysis.Fields(kind.New()), output)
+	flags := newFlagSet[outputFlags](analysis.Fields(kind.New()))
 	return command{name: kind.Name(), help: kind.Summary, group: string(kind.Group), flags: flags.target(),
 		run: func(ctx context.Context, to console) error {
 			request, err := kind.FromValues(flags.values())
 			if err != nil {
 				return err
 			}
-			return analyse(ctx, request, *output, to)
+			return analyse(ctx, request, flags.own(), to)
 		}}
 }
 
@@ -59,7 +59,7 @@ func analyse(ctx context.Context, request analysis.Request, output outputFlags, 
 		return err
 	}
 	if output.Out != "" {
-		if err := saveReport(ctx, result, output.Out, env.Threads()); err != nil {
+		if err := saveReport(ctx, request, result, output.Out, env.Threads()); err != nil {
 			return err
 		}
 	}
@@ -78,8 +78,9 @@ func printReport(result *report.Report, output outputFlags, to console) error {
 }
 
 // saveReport writes the report and each of its parts in every format.
-func saveReport(ctx context.Context, result *report.Report, folder string, threads int) error {
+func saveReport(ctx context.Context, request analysis.Request, result *report.Report, folder string, threads int) error {
 	files := append(export.Files(result.AllBlocks()),
+		export.File{Name: "report.html", Write: func(w io.Writer) error { return views.WriteReport(ctx, w, result, analysis.Command(request)) }},
 		export.File{Name: "report.txt", Write: func(w io.Writer) error { return export.Text(w, result, true) }},
 		export.File{Name: "result.json", Write: func(w io.Writer) error { return printReport(result, outputFlags{JSON: true}, console{out: w}) }},
 	)

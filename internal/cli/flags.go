@@ -12,21 +12,19 @@ import (
 
 // flagSet is a struct made at run time, which kong fills with the text of each
 // field. The analysis package does all the parsing, as it does for forms.
-type flagSet struct {
+type flagSet[Own any] struct {
 	fields []analysis.Field
 	filled reflect.Value
 }
 
-// newFlagSet makes flags for fields, and for the struct to which common points.
-func newFlagSet(fields []analysis.Field, common any) flagSet {
+// newFlagSet makes flags for fields, and for the command's own struct of flags.
+func newFlagSet[Own any](fields []analysis.Field) flagSet[Own] {
 	members := make([]reflect.StructField, len(fields), len(fields)+1)
 	for i, field := range fields {
 		members[i] = reflect.StructField{Name: "Field" + strconv.Itoa(i), Type: flagType(field), Tag: flagTag(field)}
 	}
-	members = append(members, reflect.StructField{Name: "Common", Type: reflect.TypeOf(common), Tag: `embed:""`})
-	filled := reflect.New(reflect.StructOf(members)).Elem()
-	filled.Field(len(fields)).Set(reflect.ValueOf(common))
-	return flagSet{fields, filled}
+	members = append(members, reflect.StructField{Name: "Own", Type: reflect.TypeFor[Own](), Tag: `embed:""`})
+	return flagSet[Own]{fields, reflect.New(reflect.StructOf(members)).Elem()}
 }
 
 func flagType(field analysis.Field) reflect.Type {
@@ -78,9 +76,11 @@ func placeholder(field analysis.Field) string {
 	}
 }
 
-func (s flagSet) target() any { return s.filled.Addr().Interface() }
+func (s flagSet[Own]) target() any { return s.filled.Addr().Interface() }
 
-func (s flagSet) values() url.Values {
+func (s flagSet[Own]) own() Own { return s.filled.Field(len(s.fields)).Interface().(Own) }
+
+func (s flagSet[Own]) values() url.Values {
 	values := url.Values{}
 	for i, field := range s.fields {
 		switch given := s.filled.Field(i).Interface().(type) {

@@ -40,7 +40,6 @@ func TestBadInputGetsItsCause(t *testing.T) {
 		`{"kind":"stub","fault":"check"}`:             "refused as asked",
 		`{"kind":"stub","forecast":"Inf"}`:            "this site allows 6 hours",
 		stubOn("flomariage", ""):                      "flomarriage",
-		stubOn(strings.Repeat("a", 26), ""):           "mistyped, deleted, or private",
 		stubOn(file, ""):                              "there is no network",
 		stubOn("flomarriage", `,"nodes":"`+file+`"`):  "uploaded together",
 		stubOn("flomarriage", `,"covariate":"a.csv"`): "uploaded together",
@@ -48,6 +47,7 @@ func TestBadInputGetsItsCause(t *testing.T) {
 		script.call("POST /analyses", request).is(http.StatusBadRequest, `{"error":"`, cause)
 	}
 	script.call("POST /analyses", strings.Repeat(" ", 1<<20+1)).is(http.StatusRequestEntityTooLarge, "limit")
+	script.call("POST /analyses", stubOn(strings.Repeat("a", 26), "")).is(http.StatusNotFound, "mistyped, deleted, or private")
 	script.call("POST /networks", "{}").is(http.StatusBadRequest, "multipart")
 	script.call("GET /nothing", "").is(http.StatusNotFound, `"error"`)
 	script.upload("nodes", "id\n").is(http.StatusBadRequest, "needs one")
@@ -75,8 +75,9 @@ func TestSocketStreamsToEveryViewerUntilTheLastCancel(t *testing.T) {
 	first, second := site.browser().with("Accept-Encoding", "gzip"), site.browser()
 	id := first.call("POST /analyses", endless).is(http.StatusOK).field("id")
 	second.call("POST /analyses", endless).is(http.StatusOK, id)
+	second.call("GET /analyses", "").is(http.StatusOK, id)
 	seen, err := first.Watch(t.Context(), id, func(a apiclient.Analysis) bool { return a.Stage == "Counting" })
-	if err != nil || len(seen.Figures) != 1 || !strings.Contains(string(seen.Figures[0]), `"option":{`) {
+	if err != nil || !strings.Contains(seen.HTML, `"option":{`) {
 		t.Fatalf("got %+v, %v", seen, err)
 	}
 	first.call("POST /analyses/"+id+"/cancel", "").is(http.StatusOK, `"state":"running"`)
@@ -91,7 +92,7 @@ func TestSocketStreamsToEveryViewerUntilTheLastCancel(t *testing.T) {
 	if err != nil || last.State != "cancelled" {
 		t.Errorf("the socket ended with %+v, %v", last, err)
 	}
-	site.script().page("/metrics").is(http.StatusOK, `ergmlab_active_runs{lane="quick",state="running"} 0`).lacks(id)
+	site.script().page("/metrics").is(http.StatusOK, `route="/api/v1/analyses/:id/cancel"`).lacks(id)
 }
 
 func TestOpenAPICoversEveryKindAndItsExamples(t *testing.T) {

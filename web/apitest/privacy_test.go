@@ -26,12 +26,19 @@ func TestOthersCannotListReadOrDeleteAnUpload(t *testing.T) {
 		other.call("GET /networks/"+network, "").is(http.StatusNotFound)
 		other.call("GET /networks", "").is(http.StatusOK).lacks(network)
 		other.call("GET /analyses", "").is(http.StatusOK).lacks(done)
-		other.call("POST /analyses", stubOn(network, "")).is(http.StatusBadRequest)
+		other.call("POST /analyses", stubOn(network, "")).is(http.StatusNotFound)
 		other.call("PUT /analyses/"+done+"/sharing", `{"shared":true}`).is(http.StatusForbidden)
 		other.call("GET /analyses/"+done, "").is(http.StatusOK, `"sum":0`).lacks(secretName, network)
 		other.call("GET /analyses/"+done+"/report", "").is(http.StatusOK).lacks(secretName, network, "nodes.txt", "Again")
 		other.call("GET /analyses/"+failed, "").is(http.StatusOK).lacks(secretName, network)
+		for _, path := range []string{"/networks", "/results", "/a/" + failed, "/a/" + done + "?k=3", "/a/" + done + "/view?k=3", "/a/" + done + "/report.html"} {
+			other.page(path).is(http.StatusOK).lacks(secretName, network)
+		}
+		other.page("/n/" + network).is(http.StatusNotFound)
+		other.page("/a/" + done + "/files/nodes.txt").is(http.StatusNotFound)
+		other.send(http.MethodPost, "/n/"+network+"/delete", "", "").is(http.StatusNotFound)
 	}
+	owner.page("/a/"+done+"?k=3").is(http.StatusOK, secretName)
 
 	owner.call("DELETE /networks/"+network, "").is(http.StatusNoContent)
 	owner.call("GET /analyses/"+done, "").is(http.StatusNotFound)
@@ -50,7 +57,7 @@ func TestSharingShowsContentsButNeverTheUpload(t *testing.T) {
 	if download := string(shown.Blocks[2].Downloads[0].Content); !strings.Contains(download, secretName) || strings.Contains(download, network) {
 		t.Errorf("the download holds %s", download)
 	}
-	reader.call("POST /analyses", stubOn(network, "")).is(http.StatusBadRequest)
+	reader.call("POST /analyses", stubOn(network, "")).is(http.StatusNotFound)
 
 	owner.call("PUT /analyses/"+id+"/sharing", `{"shared":false}`).is(http.StatusOK)
 	reader.call("GET /analyses/"+id+"/report", "").is(http.StatusOK).lacks(secretName)
@@ -97,7 +104,7 @@ func TestExposedSiteNeedsItsClassCodeAndACredential(t *testing.T) {
 
 	student := site.script().with("X-Class-Code", "soc-501x")
 	uploaded := student.upload("file", ties).is(http.StatusOK)
-	student.call("POST /analyses", stubOn(uploaded.field("id"), "")).is(http.StatusBadRequest)
+	student.call("POST /analyses", stubOn(uploaded.field("id"), "")).is(http.StatusNotFound)
 	student.with("Authorization", "Bearer "+uploaded.field("token")).finish(stubOn(uploaded.field("id"), ""))
 	student.with("Authorization", "Bearer short").call("GET /networks", "").is(http.StatusUnauthorized)
 }
