@@ -1,0 +1,113 @@
+package formula
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Type is the type of a Vector. Mixing two gives the later one.
+type Type int
+
+// The types, as in R.
+const (
+	Logical Type = iota
+	Numeric
+	Textual
+)
+
+// Vector is the value of an expression. NaN and the empty string are missing.
+type Vector struct {
+	Type Type
+	// Numbers holds a Numeric vector, or a Logical one as 0 and 1.
+	Numbers []float64
+	Texts   []string
+	// AsIs is set by I(), which marks values that are not to be read as positions.
+	AsIs bool
+	// Order, if set, gives the order of a Textual vector's categories.
+	Order []string
+}
+
+// Len is the number of elements.
+func (v Vector) Len() int { return len(v.Numbers) + len(v.Texts) }
+
+// Missing reports whether an element is NA.
+func (v Vector) Missing(at int) bool {
+	if v.Type == Textual {
+		return v.Texts[at] == ""
+	}
+	return math.IsNaN(v.Numbers[at])
+}
+
+// Spelled returns the elements as text.
+func (v Vector) Spelled() []string {
+	if v.Type == Textual {
+		return v.Texts
+	}
+	texts := make([]string, len(v.Numbers))
+	for at, x := range v.Numbers {
+		switch {
+		case math.IsNaN(x):
+		case v.Type == Numeric:
+			texts[at] = Spell(x)
+		case x == 0:
+			texts[at] = "FALSE"
+		default:
+			texts[at] = "TRUE"
+		}
+	}
+	return texts
+}
+
+// Levels lists the distinct values that are not missing, in order.
+func (v Vector) Levels() []string {
+	if v.Type != Textual {
+		sorted := Vector{Type: v.Type, Numbers: slices.Compact(slices.Sorted(slices.Values(v.Numbers)))}
+		return slices.DeleteFunc(slices.Compact(sorted.Spelled()), func(s string) bool { return s == "" })
+	}
+	present := setOf(v.Texts)
+	delete(present, "")
+	var levels []string
+	for _, level := range v.Order {
+		if present[level] {
+			levels = append(levels, level)
+			delete(present, level)
+		}
+	}
+	ordered := len(levels)
+	for level := range present {
+		levels = append(levels, level)
+	}
+	slices.SortFunc(levels[ordered:], compareTexts)
+	return levels
+}
+
+// compareTexts sorts as R does in an English locale: letter case only breaks ties.
+func compareTexts(a, b string) int {
+	return cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(b, a))
+}
+
+func setOf(texts []string) map[string]bool {
+	set := map[string]bool{}
+	for _, text := range texts {
+		set[text] = true
+	}
+	return set
+}
+
+// generate builds a Logical or Numeric vector element by element.
+func generate(t Type, length int, element func(at int) float64) Vector {
+	v := Vector{Type: t, Numbers: make([]float64, length)}
+	for at := range v.Numbers {
+		v.Numbers[at] = element(at)
+	}
+	return v
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
