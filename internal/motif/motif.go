@@ -5,8 +5,8 @@ package motif
 import (
 	"fmt"
 	"math/bits"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ergmlab/internal/badinput"
@@ -22,18 +22,22 @@ const (
 // Motif is a simple graph with no isolated vertex.
 type Motif struct {
 	// Name is the name of its coefficient.
-	Name     string
+	Name string
+	// Source is the term that a formula writes for it.
+	Source   string
 	Vertices int
 	// Edges joins vertices numbered from zero.
 	Edges [][2]int
 }
 
 // Edge is a single edge, which is also the star of order 1.
-func Edge() Motif { return Motif{Name: "hom_edge", Vertices: 2, Edges: [][2]int{{0, 1}}} }
+func Edge() Motif {
+	return Motif{Name: "hom_edge", Source: "hom_edge", Vertices: 2, Edges: [][2]int{{0, 1}}}
+}
 
 // Star joins vertex 0 to j others.
 func Star(j int) Motif {
-	m := Motif{Name: "hom_star" + strconv.Itoa(j), Vertices: j + 1}
+	m := Motif{Name: fmt.Sprintf("hom_star%d", j), Source: fmt.Sprintf("hom_star(%d)", j), Vertices: j + 1}
 	for leaf := 1; leaf <= j; leaf++ {
 		m.Edges = append(m.Edges, [2]int{0, leaf})
 	}
@@ -42,7 +46,7 @@ func Star(j int) Motif {
 
 // Cycle is a ring of j vertices.
 func Cycle(j int) Motif {
-	m := Motif{Name: "hom_cycle" + strconv.Itoa(j), Vertices: j}
+	m := Motif{Name: fmt.Sprintf("hom_cycle%d", j), Source: fmt.Sprintf("hom_cycle(%d)", j), Vertices: j}
 	for v := range j {
 		m.Edges = append(m.Edges, [2]int{v, (v + 1) % j})
 	}
@@ -52,11 +56,13 @@ func Cycle(j int) Motif {
 // Triangle is the cycle of length 3.
 func Triangle() Motif {
 	m := Cycle(3)
-	m.Name = "hom_triangle"
+	m.Name, m.Source = "hom_triangle", "hom_triangle"
 	return m
 }
 
-// FromEdges reads a list such as "1-2,2-3,3-1,3-4". Vertices may have any names.
+var edgePattern = regexp.MustCompile(`^\s*([\pL\pN]+)\s*[-–−]+\s*([\pL\pN]+)\s*$`)
+
+// FromEdges reads a list such as "1-2,2-3,3-1,3-4". Vertices are named by letters or digits.
 func FromEdges(text string) (Motif, error) {
 	var m Motif
 	var labels, written []string
@@ -64,11 +70,11 @@ func FromEdges(text string) (Motif, error) {
 		if strings.TrimSpace(item) == "" {
 			continue
 		}
-		ends := strings.FieldsFunc(item, func(r rune) bool { return strings.ContainsRune("-– \t\n", r) })
-		if len(ends) != 2 {
+		match := edgePattern.FindStringSubmatch(item)
+		if match == nil {
 			return Motif{}, badinput.Errorf(`%.40q is not an edge; write a motif as in hom("1-2,2-3,3-1")`, item)
 		}
-		var edge [2]int
+		ends, edge := match[1:], [2]int{}
 		for side, label := range ends {
 			if !slices.Contains(labels, label) {
 				labels = append(labels, label)
@@ -89,7 +95,8 @@ func FromEdges(text string) (Motif, error) {
 	if len(m.Edges) == 0 {
 		return Motif{}, badinput.Errorf(`a motif needs an edge, as in hom("1-2,2-3,3-1")`)
 	}
-	m.Name, m.Vertices = fmt.Sprintf("hom(%s)", strings.Join(written, ",")), len(labels)
+	list := strings.Join(written, ",")
+	m.Name, m.Source, m.Vertices = "hom("+list+")", `hom("`+list+`")`, len(labels)
 	return m, nil
 }
 

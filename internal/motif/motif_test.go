@@ -128,8 +128,26 @@ func TestWorkFollowsTreewidth(t *testing.T) {
 }
 
 func TestBadEdgeListsAreRefused(t *testing.T) {
-	for _, text := range []string{"", ",", "1", "1-2-3", "1-1", "1-2,2-1", "1-2,3-4,5-6"} {
+	for _, text := range []string{"", ",", "1", "1-2-3", "1->2", "1-1", "1-2,2-1", "1-2,3-4,5-6"} {
 		if _, err := FromEdges(text); !badinput.Is(err) {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}
+
+func TestParseNamesEachStatistic(t *testing.T) {
+	motifs, err := Parse(`net ~ hom_edge + hom_star(2:3) + hom_triangle + hom_cycle(j = 4) + hom("1-2, 2-3, 3-1, 3-4")`)
+	want := []string{"hom_edge", "hom_star2", "hom_star3", "hom_triangle", "hom_cycle4", "hom(1-2,2-3,3-1,3-4)"}
+	if err != nil || len(motifs) != len(want) {
+		t.Fatal(motifs, err)
+	}
+	for i, m := range motifs {
+		if again, err := Parse(m.Source); err != nil || m.Name != want[i] || !again[0].Same(m) {
+			t.Errorf("%s, written %s (%v), want %s", m.Name, m.Source, err, want[i])
+		}
+	}
+	for _, text := range []string{"edges", "hom_star", "hom_star(9)", "hom_cycle(2)", "hom(1-2)", `hom("1-1")`, `hom_triangle + hom("a-b,b-c,c-a")`} {
+		if _, err := Parse(text); !badinput.Is(err) {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
