@@ -3,9 +3,11 @@
 package graphon
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
+	"ergmlab/internal/badinput"
 	"ergmlab/internal/base"
 	"ergmlab/internal/motif"
 )
@@ -14,6 +16,32 @@ import (
 type Model struct {
 	Base  base.Measure
 	Terms []motif.Term
+}
+
+// MaxCoefficient bounds the size of a coefficient.
+const MaxCoefficient = 1e9
+
+// ParseModel reads a base, a formula of homomorphism terms and their coefficients.
+func ParseModel(baseText, formula string, coefficients []float64) (Model, error) {
+	measure, err := base.Parse(baseText)
+	if err != nil {
+		return Model{}, err
+	}
+	motifs, err := motif.Parse(formula)
+	if err != nil {
+		return Model{}, err
+	}
+	if len(coefficients) != len(motifs) {
+		return Model{}, badinput.Errorf("coef needs one number for each of the formula's %d statistics, and has %d", len(motifs), len(coefficients))
+	}
+	m := Model{Base: measure}
+	for i, h := range motifs {
+		if !(math.Abs(coefficients[i]) <= MaxCoefficient) {
+			return Model{}, badinput.Errorf("the coefficient of %s must be within ±%g, not %g", h.Name, MaxCoefficient, coefficients[i])
+		}
+		m.Terms = append(m.Terms, motif.Term{Motif: h, Coefficient: coefficients[i]})
+	}
+	return m, nil
 }
 
 func number(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }

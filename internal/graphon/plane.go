@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ergmlab/internal/badinput"
+	"ergmlab/internal/motif"
 	"ergmlab/internal/numeric"
 )
 
@@ -24,6 +25,18 @@ type Plane struct {
 
 // Point is a place in a Plane.
 type Point struct{ X, Y float64 }
+
+// Axes picks the usual plane of a model: across, the first term with the fewest edges,
+// and up, the first with more. There is none if all terms have as many edges.
+func (m Model) Axes() (x, y int, ok bool) {
+	for i, t := range m.Terms {
+		if len(t.Edges) < len(m.Terms[x].Edges) {
+			x = i
+		}
+	}
+	y = slices.IndexFunc(m.Terms, func(t motif.Term) bool { return len(t.Edges) > len(m.Terms[x].Edges) })
+	return x, y, y >= 0
+}
 
 // NewPlane frees the coefficients of two terms.
 func NewPlane(m Model, x, y int) (*Plane, error) {

@@ -21,6 +21,20 @@ type Peak struct {
 // G is the score of the constant kernel u.
 func (m Model) G(u float64) float64 { return m.polynomial().at(u) - m.Base.Rate(u)/2 }
 
+// Surroundings lists values of u at which to draw g: its peaks, and an even spread from
+// well below the first to well above the last.
+func (m Model) Surroundings(peaks []Peak) []float64 {
+	support, rest := m.Base.Support(), resting(m.Base)
+	reach := func(p Peak) float64 { return 5 * math.Sqrt(max(rest.variance, m.Base.Tilted(p.Tilt).Variance)) }
+	first, last := peaks[0], peaks[len(peaks)-1]
+	values := centres(200, max(support.Low, first.U-reach(first)), min(support.High, last.U+reach(last)))
+	for _, peak := range peaks {
+		values = append(values, peak.U)
+	}
+	slices.Sort(values)
+	return values
+}
+
 // Peaks returns every local maximum of g, by rising u. It refuses a model whose ψ is
 // not known to be finite.
 func (m Model) Peaks() ([]Peak, error) {
@@ -91,6 +105,10 @@ func (p *profile) search(peaks []Peak, low, high rung, depth int) []Peak {
 		middle := rungAt(p.base, (low.tilt+high.tilt)/2)
 		return p.search(p.search(peaks, low, middle, depth-1), middle, high, depth-1)
 	}
+	if depth == 0 && left*right > 0 && p.pullSlope(low)*p.pullSlope(high) < 0 {
+		turn := rungAt(p.base, numeric.Root(func(tilt float64) float64 { return p.pullSlope(rungAt(p.base, tilt)) }, low.tilt, high.tilt))
+		return p.search(p.search(peaks, low, turn, -1), turn, high, -1)
+	}
 	if left > 0 && right <= 0 {
 		peaks = append(peaks, p.between(low.tilt, high.tilt))
 	}
@@ -142,12 +160,15 @@ func (p *profile) refine(gap int) Peak {
 	return p.between(outer.tilt, outer.tilt+reach)
 }
 
-// estimate is refine's U by interpolation, good to about four digits, and NaN off the end.
+// estimate is refine's U by quadratic interpolation, good to about four digits, and NaN off the end.
 func (p *profile) estimate(gap int) float64 {
 	switch {
 	case gap >= 0 && gap+1 < len(p.rungs):
 		low, high := p.rungs[gap], p.rungs[gap+1]
-		return low.u + (high.u-low.u)*p.pull(low)/(p.pull(low)-p.pull(high))
+		width, fall := high.u-low.u, p.pull(low)-p.pull(high)
+		share := p.pull(low) / fall
+		bow := (p.pullSlope(low)/low.variance - p.pullSlope(high)/high.variance) * width / 2
+		return low.u + width*min(max(share+bow*share*(1-share)/fall, 0), 1)
 	case p.offTheEnd(gap):
 		return math.NaN()
 	}
