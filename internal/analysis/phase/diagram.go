@@ -1,0 +1,134 @@
+package phase
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"ergmlab/internal/analysis/asymptotic"
+	"ergmlab/internal/graphon"
+	"ergmlab/internal/report"
+)
+
+func pointText(p graphon.Point) string {
+	return fmt.Sprintf("(%s, %s)", asymptotic.Brief(p.X), asymptotic.Brief(p.Y))
+}
+
+func overview(plane *graphon.Plane, d *graphon.Diagram) report.Block {
+	block := report.Block{Verdict: &report.Verdict{
+		Tone: report.Good, Headline: "No jump in this window", Detail: "The best constant weight u* changes smoothly with both coefficients.",
+	}}
+	if len(d.JumpLines) > 0 {
+		block.Verdict = &report.Verdict{
+			Tone: report.Caution, Headline: "The mean weight jumps",
+			Detail: "Across the solid line u* leaps, and the weights in between belong to no model nearby. " +
+				"Between the dashed lines g has more than one peak, so where a chain ends up depends on where it starts.",
+		}
+		if len(d.Critical) == 1 {
+			block.Verdict.Headline += " beyond the critical point " + pointText(d.Critical[0].Point)
+		}
+	}
+	for _, c := range d.Critical {
+		block.Facts = append(block.Facts, report.Fact{Label: "Critical point", Value: fmt.Sprintf("%s = %s, %s = %s, where u* = %s",
+			plane.Terms[plane.X].Name, report.Format(c.X, 6), plane.Terms[plane.Y].Name, report.Format(c.Y, 6), report.Format(c.U, 6))})
+	}
+	return block
+}
+
+func notes(d *graphon.Diagram) (notes []string) {
+	if slices.ContainsFunc(d.U, math.IsNaN) {
+		notes = append(notes, "Blank cells have no limit: the normalising constant there is infinite, or cannot be shown finite.")
+	}
+	if slices.Contains(d.Unproven, true) {
+		notes = append(notes, "No theorem covers part of the diagram. The colour there is the best constant kernel, which a step kernel may beat.")
+	}
+	return notes
+}
+
+func cellValues(d *graphon.Diagram) []report.Number {
+	values := make([]report.Number, len(d.U))
+	for i, u := range d.U {
+		values[i] = asymptotic.Rounded(u)
+	}
+	return values
+}
+
+// diagramFigure draws u* with its lines on top.
+func diagramFigure(plane *graphon.Plane, d *graphon.Diagram) report.Figure {
+	critical := report.Series{Name: "Critical point", Mark: report.Points, Color: report.Ink}
+	for _, c := range d.Critical {
+		if d.Contains(c.Point) {
+			asymptotic.Mark(&critical, c.X, c.Y)
+		}
+	}
+	series := []report.Series{
+		{Mark: report.Cells, X: report.Numbers(d.X), Y: report.Numbers(d.Y), Values: cellValues(d)},
+		provenBorder(d),
+		lines(report.Series{Name: "Band where chains can stick", Color: 1, Dashed: true}, d.Folds),
+		lines(report.Series{Name: "Jump line", Color: 1}, d.JumpLines),
+		critical,
+	}
+	return report.Figure{
+		ID: "phase", Title: "Limiting mean weight, base " + plane.Base.String(), Square: true, Scale: scale(plane, d),
+		Caption: "The colour is u*, the constant weight that scores best at each pair of coefficients.",
+		X:       report.Axis{Title: plane.Terms[plane.X].Name, Range: &report.Range{Min: d.Min.X, Max: d.Max.X}},
+		Y:       report.Axis{Title: plane.Terms[plane.Y].Name, Range: &report.Range{Min: d.Min.Y, Max: d.Max.Y}},
+		Series:  slices.DeleteFunc(series, func(s report.Series) bool { return len(s.X) == 0 }),
+	}
+}
+
+// scale leaves out the extremes on an unbounded side, where u* blows up and would wash out the rest.
+func scale(plane *graphon.Plane, d *graphon.Diagram) *report.ColorScale {
+	values := slices.DeleteFunc(slices.Clone(d.U), math.IsNaN)
+	if len(values) == 0 {
+		return nil
+	}
+	slices.Sort(values)
+	low, high, support := values[0], values[len(values)-1], plane.Base.Support()
+	if math.IsInf(support.Low, 0) {
+		low = stat.Quantile(0.04, stat.Empirical, values, nil)
+	}
+	if math.IsInf(support.High, 0) {
+		high = stat.Quantile(0.96, stat.Empirical, values, nil)
+	}
+	return asymptotic.WeightScale("u*", low, high)
+}
+
+func lines(series report.Series, paths [][]graphon.Point) report.Series {
+	series.Mark = report.Line
+	for _, path := range paths {
+		for _, point := range path {
+			asymptotic.Mark(&series, point.X, point.Y)
+		}
+		asymptotic.Mark(&series, math.NaN(), math.NaN())
+	}
+	return series
+}
+
+// provenBorder runs between the cells that a theorem covers and those that none does.
+func provenBorder(d *graphon.Diagram) report.Series {
+	border := report.Series{Name: "Edge of the proven region", Mark: report.Segments, Color: 2}
+	size := len(d.X)
+	halfX, halfY := (d.X[1]-d.X[0])/2, (d.Y[1]-d.Y[0])/2
+	differ := func(a, b int) bool { return d.Unproven[a] != d.Unproven[b] && !math.IsNaN(d.U[a]+d.U[b]) }
+	for cell := range d.U {
+		x, y := d.X[cell%size], d.Y[cell/size]
+		if cell%size > 0 && differ(cell, cell-1) {
+			asymptotic.Mark(&border, x-halfX, y-halfY)
+			asymptotic.Mark(&border, x-halfX, y+halfY)
+		}
+		if cell >= size && differ(cell, cell-size) {
+			asymptotic.Mark(&border, x-halfX, y-halfY)
+			asymptotic.Mark(&border, x+halfX, y-halfY)
+		}
+	}
+	return border
+}
+
+func cross(name string, p graphon.Point) report.Series {
+	series := report.Series{Name: name, Mark: report.Crosses, Color: report.Ink}
+	asymptotic.Mark(&series, p.X, p.Y)
+	return series
+}
