@@ -33,6 +33,7 @@ import (
 
 const (
 	socketWriteTime                      = 20 * time.Second
+	socketLinger                         = time.Second
 	socketPing                           = 25 * time.Second
 	statusDeleted   websocket.StatusCode = 4404
 )
@@ -81,7 +82,14 @@ func relay(ctx context.Context, connection *websocket.Conn, watched *feed) webso
 		case err != nil:
 			return 0
 		case latest.next == nil:
-			return latest.closing
+			// A page hangs up by itself. If we close first, the library also answers the
+			// page's close frame, which browsers report as an error.
+			select {
+			case <-ctx.Done():
+				return 0
+			case <-time.After(socketLinger):
+				return latest.closing
+			}
 		}
 		select {
 		case <-ctx.Done():

@@ -22,10 +22,10 @@ const (
 // printed is the theme of files.
 var printed = map[paint]paint{ink: "#1b2430", faint: "#8792a0", paper: "#ffffff", grid: "#e8ebef"}
 
-// categorical starts with Okabe and Ito's colours and goes on with Paul Tol's: both
+// categorical starts with Okabe and Ito's colours, the blue a little lighter, and goes on with Paul Tol's: both
 // sets stay distinct under colour blindness, and show on light and dark pages.
 var categorical = []paint{
-	"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#aa4499", "#999933", "#44aa99", "#cc6677",
+	"#1a7fc4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#aa4499", "#999933", "#44aa99", "#cc6677",
 }
 
 // The stops of viridis, and of ColorBrewer's red-blue scale.

@@ -145,8 +145,10 @@ func (s *scene) points(series *report.Series, x, y []float64) {
 		base.Shape, base.Width, radius = crosses, 2.4, 6
 	case len(series.Sizes) == 0 && n > 300:
 		radius = max(1.2, dotRadius*math.Pow(300/float64(n), 0.3))
+	case n <= 300 && s.Scale != nil && len(series.Values) > 0:
+		base.Rim, base.Width = faint, 0.8 // One end of a scale is close to the page's colour.
 	case n <= 300:
-		base.Width = 1 // A rim of paper parts dots that touch.
+		base.Rim, base.Width = paper, 1 // It parts dots that touch.
 	}
 	var groups styled
 	for i := range n {
@@ -252,7 +254,7 @@ func (s *scene) intervals(series *report.Series, pen layer, place slot) {
 		}
 		texts[i] = "from " + short(low) + " to " + short(high)
 	}
-	s.put(pen, layer{Shape: dots, X: x, Y: y, Radii: slices.Repeat(floats{dotRadius}, len(x)), Color: pen.Color, Opacity: 1, Width: 1})
+	s.put(pen, layer{Shape: dots, X: x, Y: y, Radii: slices.Repeat(floats{dotRadius}, len(x)), Color: pen.Color, Opacity: 1, Rim: paper, Width: 1})
 	s.probe(series, x, y, texts)
 }
 

@@ -132,8 +132,8 @@ func (l layer) paintSymbols(c draw.Canvas, points []vg.Point) {
 		case !frame.Contains(point):
 		case l.Shape == crosses:
 			c.Stroke(cross(point, radius))
-		case l.Width > 0:
-			c.SetColor(paper.color(1))
+		case l.Rim != "":
+			c.SetColor(l.Rim.color(1))
 			c.Fill(circle(point, radius+vg.Length(l.Width)*pixel))
 			c.SetColor(l.Color.color(l.Opacity))
 			fallthrough

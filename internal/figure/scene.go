@@ -44,6 +44,7 @@ type layer struct {
 	Opacity float64  `json:"opacity"`
 	Width   float64  `json:"width"`
 	Dashed  bool     `json:"dashed,omitempty"`
+	Rim     paint    `json:"rim,omitempty"`
 	Radii   floats   `json:"radii,omitempty"`
 	Texts   []string `json:"texts,omitempty"`
 	Columns int      `json:"columns,omitempty"`
@@ -159,7 +160,7 @@ func cellEdges(a *axis, centres []report.Number) floats {
 
 // put adds layers on top of the others.
 func (s *scene) put(layers ...layer) {
-	overCells := len(s.layers) > 0 && slices.ContainsFunc(s.layers[:min(3, len(s.layers))], func(l layer) bool { return l.Shape == cells })
+	overCells := slices.ContainsFunc(s.layers, func(l layer) bool { return l.Shape == cells })
 	for _, l := range layers {
 		if len(l.X) == 0 {
 			continue

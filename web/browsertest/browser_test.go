@@ -69,7 +69,7 @@ func (b *browser) observe(event any) {
 	defer b.mutex.Unlock()
 	switch e := event.(type) {
 	case *runtime.EventExceptionThrown:
-		text, _ := json.Marshal(e.ExceptionDetails)
+		text, _ := json.Marshal(e.ExceptionDetails.Exception)
 		b.faults = append(b.faults, fmt.Sprintf("exception: %.600s", text))
 	case *runtime.EventConsoleAPICalled:
 		text, _ := json.Marshal(e.Args)
@@ -83,6 +83,12 @@ func (b *browser) observe(event any) {
 			b.faults = append(b.faults, "outside request: "+address)
 		}
 	}
+}
+
+func (b *browser) faulty() bool {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return len(b.faults) > 0
 }
 
 func (b *browser) expect(status int) {
@@ -108,6 +114,7 @@ func evaluate[T any](b *browser, script string) T {
 func (b *browser) open(path string) {
 	b.t.Helper()
 	run(b, chromedp.Navigate(b.site.url+path))
+	b.await("main")
 }
 
 // follow clicks on something that leads to another page, and waits for that page.
@@ -118,6 +125,7 @@ func (b *browser) follow(selector string) {
 	defer stop()
 	_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
 	must(b.t, err)
+	b.await("main")
 }
 
 func (b *browser) choose(selector, file string) {
@@ -142,8 +150,8 @@ func (b *browser) set(selector, value string) {
 // until waits for a script to be true, also across reloads of the page.
 func (b *browser) until(script string) {
 	b.t.Helper()
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(25 * time.Millisecond) {
-		if holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.readyState === "complete" && Boolean(`+script+")")); err == nil && holds {
+	for start := time.Now(); time.Since(start) < patience && !b.faulty(); time.Sleep(25 * time.Millisecond) {
+		if holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`(matchMedia("(scripting: none)").matches || "ready" in document.body.dataset) && Boolean(`+script+")")); err == nil && holds {
 			return
 		}
 	}

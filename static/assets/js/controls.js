@@ -1,5 +1,4 @@
 // Sliders, menus and clicks on figures, which the server answers with redrawn blocks.
-import { replaceContent } from "./chart.js";
 import { all, fetchPart, find, oneAtATime } from "./dom.js";
 
 /** @param {HTMLElement} section */
@@ -14,7 +13,8 @@ export function attach(section) {
   const redraw = oneAtATime(async () => {
     const address = new URL(section.dataset.source ?? "", location.href);
     state.forEach((value, name) => address.searchParams.set(name, value));
-    replaceContent(find(section, "[data-redrawn]", HTMLElement), await fetchPart(address.href));
+    const [{ replaceContent }, content] = await Promise.all([import("./chart.js"), fetchPart(address.href)]);
+    replaceContent(find(section, "[data-redrawn]", HTMLElement), content);
     alert.textContent = "";
   }, (message) => (alert.textContent = message));
 

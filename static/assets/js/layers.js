@@ -4,7 +4,11 @@ import { graphic, registerCustomSeries } from "../vendor/echarts.js";
 /** @import {Frame, Layer, Scale} from "./scene.js" */
 /** @typedef {(path: CanvasRenderingContext2D) => void} Trace */
 
-graphic.registerShape("traced", graphic.extendShape({ buildPath: (path, shape) => shape.trace(path) }));
+// The traces sit in an object, since ECharts would copy a bare list or function as numbers.
+graphic.registerShape("traced", graphic.extendShape({
+  shape: {},
+  buildPath: (path, { batch }) => batch.traces.forEach((/** @type {Trace} */ trace) => trace(/** @type {any} */ (path))),
+}));
 
 registerCustomSeries("layers", (params) => {
   const { layers, frame } = /** @type {{layers: Layer[], frame: () => Frame}} */ (params.itemPayload);
@@ -27,7 +31,7 @@ function drawLayer(layer, frame) {
   if (layer.shape === "dots" || layer.shape === "crosses") {
     const style = layer.shape === "crosses"
       ? { stroke: color, lineCap: "round" }
-      : { fill: color, stroke: layer.width ? frame.color("paper") : "none", strokeFirst: true, lineWidth: 2 * layer.width };
+      : { fill: color, stroke: frame.color(layer.rim ?? "none"), strokeFirst: true, lineWidth: 2 * layer.width };
     const shown = [...x.keys()].filter((i) => frame.contains(x[i], y[i]));
     return { type: "group", children: paths(layer, style, shown.map((i) => symbol(layer.shape, x[i], y[i], layer.radii[i]))) };
   }
@@ -49,7 +53,7 @@ function paths(layer, style, traces) {
   const size = 24;
   return Array.from({ length: Math.ceil(traces.length / size) }, (_, i) => ({
     type: "traced",
-    shape: { trace: (/** @type {CanvasRenderingContext2D} */ path) => traces.slice(i * size, (i + 1) * size).forEach((trace) => trace(path)) },
+    shape: { batch: { traces: traces.slice(i * size, (i + 1) * size) } },
     style: { fill: "none", stroke: "none", opacity: layer.opacity, lineWidth: layer.width, ...style },
   }));
 }

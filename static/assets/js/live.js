@@ -20,8 +20,12 @@ export function attach(section) {
       status.textContent = usual;
       const { state, html } = JSON.parse(data);
       ended = state !== "queued" && state !== "running";
-      if (ended) location.reload();
-      else (await import("./chart.js")).replaceContent(progress, parse(html));
+      if (ended) {
+        socket.close();
+        location.reload();
+      } else {
+        (await import("./chart.js")).replaceContent(progress, parse(html));
+      }
     };
     socket.onclose = ({ code }) => {
       if (code === deleted) location.reload();

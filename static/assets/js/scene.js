@@ -9,7 +9,7 @@
  * @typedef {{name?: string, x: Floats, y: Floats, texts?: string[], values?: Floats, columns?: number}} Probe
  * @typedef {{x: Axis, y: Axis, scale?: Scale, square: boolean, probes: Probe[]}} Scene
  * @typedef {{shape: string, x: Floats, y: Floats, color: string, opacity: number, width: number,
- *   dashed?: boolean, radii: number[], texts: string[], columns: number, levels: string}} Layer
+ *   dashed?: boolean, rim?: string, radii: number[], texts: string[], columns: number, levels: string}} Layer
  */
 
 /** The plot area of a chart, in pixels, and the map between positions and pixels. */

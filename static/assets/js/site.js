@@ -10,10 +10,10 @@ const behaviours = {
   "form.upload": () => import("./upload.js"),
 };
 
-for (const [selector, load] of Object.entries(behaviours)) {
+Promise.all(Object.entries(behaviours).map(async ([selector, load]) => {
   const elements = all(document, selector);
-  if (elements.length > 0) load().then(({ attach }) => elements.forEach(attach));
-}
+  if (elements.length > 0) elements.forEach((await load()).attach);
+})).then(() => (document.body.dataset.ready = ""));
 
 document.addEventListener("click", async ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.matches(".code button")) return;
