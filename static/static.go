@@ -32,7 +32,8 @@ type asset struct {
 }
 
 // One checksum covers all assets, so that modules can import each other by relative name.
-var assets, checksum = load()
+// It is computed on first use, to spare every command the time.
+var loaded = sync.OnceValues(load)
 
 func load() (map[string]asset, string) {
 	all, sum := map[string]asset{}, sha256.New()
@@ -60,14 +61,21 @@ func compress(content []byte) []byte {
 }
 
 // Address is where the site serves an asset, such as "css/base.css".
-func Address(name string) string { return Prefix + checksum + "/" + name }
+func Address(name string) string {
+	_, checksum := loaded()
+	return Prefix + checksum + "/" + name
+}
 
 // Text is an asset's content.
-func Text(name string) string { return string(assets[name].content) }
+func Text(name string) string {
+	assets, _ := loaded()
+	return string(assets[name].content)
+}
 
 // Serve answers a request for an address under Prefix.
 func Serve(w http.ResponseWriter, r *http.Request) {
 	version, name, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, Prefix), "/")
+	assets, checksum := loaded()
 	found, ok := assets[name]
 	if !ok {
 		http.NotFound(w, r)
