@@ -121,9 +121,7 @@ func withBackend(ctx context.Context, database store.Config, flags backendFlags,
 	// Go's scheduler would make each step of a request or a heartbeat queue behind busy
 	// chains. With spare threads the system's scheduler decides, and it favours who waits.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4*config.Cores + 4))
-	if err := b.queue.Start(ctx); err != nil {
-		return err
-	}
+	b.queue.Start(ctx)
 	return errors.Join(use(b), b.queue.Stop())
 }
 

@@ -66,6 +66,7 @@ func (q *Queue) work(ctx context.Context, job *river.Job[ticket]) error {
 		q.slots.free(run.MemoryBytes)
 		return ignoreSuperseded(err)
 	}
+	q.unrecorded.Delete(run.ID)
 	run.State = store.Running
 	held, vacate := context.WithCancel(ctx)
 	a := &attempt{checkEnv: checkEnv{q, run.Upload}, vacate: vacate, run: run, resumed: resumed, started: time.Now(), snapshotSaved: true}
@@ -101,6 +102,7 @@ func (a *attempt) current() store.Run {
 func (a *attempt) carryOut() {
 	q := a.queue
 	defer a.vacate()
+	// Quicker runs will soon be gone, so they do not shrink this one's share of the cores.
 	busy := q.slots.add(a.run.Lane, 1)
 	a.threads = (q.config.Cores + busy - 1) / busy
 
@@ -122,6 +124,10 @@ func (a *attempt) carryOut() {
 	run := a.current()
 	q.slots.add(run.Lane, -1)
 	q.slots.free(run.MemoryBytes)
+	if errors.Is(recordErr, store.ErrFull) {
+		run.Failure = recordErr.Error()+", and this analysis will run again when there is room"
+		q.unrecorded.Store(run.ID, run)
+	}
 	q.changes.notify(run.ID)
 	q.metrics.observe(run.Kind, outcome, time.Since(a.started))
 	q.config.Log.Info("run", "id", logID(run.ID), "kind", run.Kind, "outcome", outcome, "took", time.Since(a.started), "resumed", a.resumed != nil)

@@ -70,12 +70,15 @@ func (s *slots) free(bytes int64) {
 	s.memoryBytes -= bytes
 }
 
-// add changes a lane's count and returns the count over all lanes.
-func (s *slots) add(lane, change int) int {
+// add changes a lane's count, and returns how many runs are in it or in slower lanes.
+func (s *slots) add(lane, change int) (asSlow int) {
 	s.Lock()
 	defer s.Unlock()
 	s.inLane[lane] += change
-	return s.inLane[quickLane] + s.inLane[mediumLane] + s.inLane[longLane]
+	for _, count := range s.inLane[lane:] {
+		asSlow += count
+	}
+	return asSlow
 }
 
 // moveDown moves a run to the next lane if that has a place.

@@ -53,11 +53,16 @@ type Queue struct {
 	stopWorking context.CancelCauseFunc
 	attempts    sync.WaitGroup
 	upkeep      sync.WaitGroup
+	// starting lasts until River runs or stopping is closed.
+	starting sync.WaitGroup
+	stopping chan struct{}
+	// unrecorded holds, by run, the last attempt whose end the disk had no room for.
+	unrecorded sync.Map
 }
 
 // Open prepares River's tables and returns a queue that is not yet working.
 func Open(ctx context.Context, db *store.Store, config Config) (*Queue, error) {
-	q := &Queue{config: config.withDefaults(), store: db, networks: newNetworkCache()}
+	q := &Queue{config: config.withDefaults(), store: db, networks: newNetworkCache(), stopping: make(chan struct{})}
 	q.working, q.stopWorking = context.WithCancelCause(context.Background())
 	q.metrics = newMetrics(q.config.Metrics, db)
 	driver, err := q.driver(ctx)
@@ -110,7 +115,7 @@ func (q *Queue) riverConfig(log *slog.Logger) *river.Config {
 }
 
 // Start takes up the runs that an earlier process left, and begins to work.
-func (q *Queue) Start(ctx context.Context) error {
+func (q *Queue) Start(ctx context.Context) {
 	if q.store.PostgresURL() == "" {
 		// No other process shares SQLite, so there is no worker to wait for.
 		runs, err := q.store.ActiveRuns(ctx)
@@ -122,10 +127,25 @@ func (q *Queue) Start(ctx context.Context) error {
 		}
 	}
 	q.upkeep.Go(q.keepUp)
-	if q.config.Workers == 0 {
-		return nil
+	if q.config.Workers > 0 {
+		q.starting.Go(q.startRiver)
 	}
-	return q.river.Start(context.WithoutCancel(ctx))
+}
+
+// startRiver keeps trying, so that a site whose disk is full still shows its results.
+func (q *Queue) startRiver() {
+	for {
+		err := q.river.Start(context.Background())
+		if err == nil {
+			return
+		}
+		q.config.Log.Error("no analysis can run until this is mended", "error", err)
+		select {
+		case <-q.stopping:
+			return
+		case <-time.After(q.config.Patience):
+		}
+	}
 }
 
 // Stop takes no more runs, gives those under way a while to finish, and puts the rest
@@ -133,10 +153,9 @@ func (q *Queue) Start(ctx context.Context) error {
 func (q *Queue) Stop() error {
 	deadline := time.AfterFunc(q.config.Drain, func() { q.stopWorking(errDraining) })
 	defer deadline.Stop()
-	var err error
-	if q.config.Workers > 0 {
-		err = q.river.Stop(context.Background())
-	}
+	close(q.stopping)
+	q.starting.Wait()
+	err := q.river.Stop(context.Background())
 	q.attempts.Wait()
 	q.stopWorking(errDraining)
 	q.upkeep.Wait()

@@ -30,7 +30,7 @@ func start(t *testing.T, database store.Config, config Config) harness {
 	config.Drain = time.Millisecond
 	q, err := Open(t.Context(), storetest.Open(t, database), config)
 	must(t, err)
-	must(t, q.Start(t.Context()))
+	q.Start(t.Context())
 	h := harness{q, t, sync.OnceValue(q.Stop)}
 	t.Cleanup(func() { must(t, h.stop()) })
 	return h

@@ -25,7 +25,11 @@ func (q *Queue) Status(ctx context.Context, id string) (status Status, err error
 	case store.Queued:
 		status.Place, err = q.store.Place(ctx, status.Run)
 	case store.Running:
-		status.Snapshot = q.snapshot(ctx, id)
+		if ended, found := q.unrecorded.Load(id); found && ended.(store.Run).Generation == status.Generation {
+			status.State, status.Failure = store.Failed, ended.(store.Run).Failure
+		} else {
+			status.Snapshot = q.snapshot(ctx, id)
+		}
 	case store.Done:
 		status.Snapshot.Fraction = 1
 	}

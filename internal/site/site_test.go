@@ -26,7 +26,7 @@ func open(t *testing.T, database store.Config) *Site {
 	db := storetest.Open(t, database)
 	queue, err := jobs.Open(t.Context(), db, jobs.Config{Workers: 1})
 	must(t, err)
-	must(t, queue.Start(t.Context()))
+	queue.Start(t.Context())
 	t.Cleanup(func() { must(t, queue.Stop()) })
 	return New(db, queue)
 }

@@ -43,7 +43,7 @@ func serveFrom(t *testing.T, database store.Config, config web.Config) testSite 
 	db := storetest.Open(t, database)
 	queue, err := jobs.Open(t.Context(), db, jobs.Config{Workers: 1, Drain: 1, Limits: jobs.Limits{Share: 2}})
 	must(t, err)
-	must(t, queue.Start(t.Context()))
+	queue.Start(t.Context())
 	handler := web.New(site.New(db, queue), config)
 	server := httptest.NewServer(handler)
 	t.Cleanup(func() {

@@ -52,7 +52,7 @@ func idleSite(t *testing.T, config web.Config) testSite {
 		}
 	})
 	return testSite{server.URL, sync.OnceFunc(func() {
-		must(t, queue.Start(ctx))
+		queue.Start(ctx)
 		started = true
 	})}
 }
