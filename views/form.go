@@ -65,10 +65,6 @@ func (f Form) unlisted(name string) bool {
 	return name != "" && !bundled && !slices.ContainsFunc(f.Uploads, func(u site.Upload) bool { return u.ID == name })
 }
 
-func (f Form) marksFormula(field analysis.Field) bool {
-	return f.Problem != nil && f.Problem.At != "" && strings.Contains(f.value(field), strings.TrimSpace(f.Problem.Before+f.Problem.At))
-}
-
 func fieldID(field analysis.Field) string { return "field-" + field.Flag }
 
 // controlAttributes ties a control to its name, label and help.

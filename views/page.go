@@ -47,13 +47,6 @@ type Page struct {
 	Waiting bool
 }
 
-// Problem is an error as a person reads it.
-type Problem struct {
-	Headline, Message string
-	// Before, At and After are a formula cut around the place of the error.
-	Before, At, After string
-}
-
 // FormAddress is the address of a kind's form, filled in with values.
 func FormAddress(kind string, values url.Values) string {
 	return "/new/" + kind + query(values)

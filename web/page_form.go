@@ -97,5 +97,5 @@ func (s *Server) refuseForm(c echo.Context, kind analysis.Kind, typed url.Values
 
 func problemOf(headline string, err error) *views.Problem {
 	_, message := explain(err)
-	return &views.Problem{Headline: headline, Message: sentence(message)}
+	return views.NewProblem(headline, message)
 }

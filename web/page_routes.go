@@ -6,8 +6,6 @@ import (
 	"mime"
 	"net/http"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -95,7 +93,7 @@ func (s *Server) renderError(c echo.Context, err error) error {
 	case status >= http.StatusInternalServerError:
 		headline = "Something went wrong here"
 	}
-	return render(c, status, views.Failure(headline, sentence(message)))
+	return render(c, status, views.Failure(headline, message))
 }
 
 func askClassCode(c echo.Context) error {
@@ -103,28 +101,10 @@ func askClassCode(c echo.Context) error {
 	switch {
 	case c.Path() == "/join":
 		if next = c.FormValue("next"); c.FormValue("code") != "" {
-			fault = &views.Problem{Message: "That is not the code. Check it and try again."}
+			fault = views.NewProblem("", "That is not the code. Check it and try again.")
 		}
 	case strings.HasPrefix(c.Path(), "/upload"):
 		next = "/upload"
 	}
 	return render(c, http.StatusForbidden, views.ClassCode(next, fault))
-}
-
-// sentence gives an error's message its capital and its full stop. A first word that may
-// be a name, such as a file's or a term's, keeps its case.
-func sentence(message string) string {
-	first, _, _ := strings.Cut(message, " ")
-	if commonOpenings[first] {
-		message = strings.ToUpper(message[:1]) + message[1:]
-	}
-	if last, _ := utf8.DecodeLastRuneInString(message); unicode.IsLetter(last) || unicode.IsDigit(last) || last == '"' {
-		message += "."
-	}
-	return message
-}
-
-var commonOpenings = map[string]bool{
-	"a": true, "an": true, "the": true, "this": true, "that": true, "there": true, "no": true, "only": true,
-	"in": true, "on": true, "unknown": true, "give": true, "choose": true, "with": true,
 }

@@ -30,7 +30,7 @@ func (s *Server) loadRun(c echo.Context, id string) (views.Run, error) {
 	}
 	shown := views.Run{Run: run, Origin: s.absoluteURL(c, ""), Links: views.Links{Run: run.ID, State: url.Values{}}}
 	if run.State == site.Failed {
-		shown.Problem = &views.Problem{Headline: "This analysis failed", Message: sentence(run.Failure)}
+		shown.Problem = views.NewProblem("This analysis failed", run.Failure)
 	}
 	blocks, values, err := s.site.Redraw(ctx, run, c.QueryParams())
 	if badinput.Is(err) {
@@ -54,7 +54,7 @@ func (s *Server) finishedRun(c echo.Context) (views.Run, error) {
 	case run.Report == nil:
 		return run, site.ErrNotFound
 	case run.Problem != nil:
-		return run, badinput.Errorf("%s", run.Problem.Message)
+		return run, badinput.Errorf("%s", run.Problem.Message())
 	default:
 		return run, nil
 	}

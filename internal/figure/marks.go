@@ -14,7 +14,7 @@ const dotRadius = 4
 // draw reduces a series to layers and a probe.
 func (s *scene) draw(series *report.Series, place slot) {
 	pen := layer{Shape: lines, Color: paintOf(series.Color), Opacity: 1, Width: 1.8, Dashed: series.Dashed}
-	if series.Color == report.Faint || len(series.X) > 400 {
+	if series.Color == report.Faint || len(series.X) > 400 && s.Scale == nil {
 		pen.Width = 1
 	}
 	x, y := s.X.positions(series.X), s.Y.positions(series.Y)

@@ -171,7 +171,7 @@ func (s *scene) put(layers ...layer) {
 		// No one colour shows on every shade of a heat map, nor a cross on a crowd of dots.
 		if l.Shape == crosses || l.Shape == lines && overCells {
 			halo := l
-			halo.Color, halo.Width, halo.Opacity = paper, l.Width+1.6, 0.7
+			halo.Color, halo.Width, halo.Opacity = paper, l.Width+1.4, 0.55
 			s.layers = append(s.layers, halo)
 		}
 		s.layers = append(s.layers, l)

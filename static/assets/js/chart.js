@@ -102,7 +102,7 @@ function dress(option, axis, frame, labelRoom, labelStyle) {
     nameGap: labelRoom + 1.2 * fontSize,
     nameMoveOverlap: false,
     nameTextStyle: { color: frame.color("ink"), fontSize },
-    axisTick: { show: true, customValues },
+    axisTick: { show: true, length: 3, customValues },
     splitLine: { ...option.splitLine, customValues },
     axisLabel: { customValues, fontSize, color: frame.color("muted"), hideOverlap: true, overflow: "truncate", formatter: (/** @type {number} */ at) => labels.get(at) ?? "", ...labelStyle },
   });
