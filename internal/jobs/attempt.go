@@ -69,7 +69,7 @@ func (q *Queue) work(ctx context.Context, job *river.Job[ticket]) error {
 	q.unrecorded.Delete(run.ID)
 	run.State = store.Running
 	held, vacate := context.WithCancel(ctx)
-	a := &attempt{checkEnv: checkEnv{q, run.Upload}, vacate: vacate, run: run, resumed: resumed, started: time.Now(), snapshotSaved: true}
+	a := &attempt{checkEnv: checkEnv{q, run.Uploads}, vacate: vacate, run: run, resumed: resumed, started: time.Now(), snapshotSaved: true}
 	q.attempts.Go(a.carryOut)
 	<-held.Done()
 	return nil

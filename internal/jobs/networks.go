@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -16,12 +17,14 @@ import (
 	"ergmlab/internal/store"
 )
 
-// UploadOf is the id of the upload that a request reads, or "".
-func UploadOf(request analysis.Request) string {
-	if source := analysis.SourceOf(request); source != nil && store.IsID(source.Network) {
-		return source.Network
+// UploadsOf lists the uploads that a request's network fields name.
+func UploadsOf(request analysis.Request) (ids []string) {
+	for _, field := range analysis.Fields(request) {
+		if field.Widget == "network" && store.IsID(field.Text(request)) {
+			ids = append(ids, field.Text(request))
+		}
 	}
-	return ""
+	return ids
 }
 
 type networkKey struct{ upload, options string }
@@ -87,18 +90,18 @@ func (q *Queue) reread(ctx context.Context, upload string, changes netio.Options
 // checkEnv is the Env of a Check, and the base of an attempt's.
 type checkEnv struct {
 	queue *Queue
-	// upload is the only one that the request was cleared to read.
-	upload string
+	// uploads are the only ones that the request was cleared to read.
+	uploads []string
 }
 
 func (e checkEnv) Network(ctx context.Context, source analysis.Source) (*network.Network, error) {
-	if store.IsID(source.Network) && source.Network != e.upload {
+	if store.IsID(source.Network) && !slices.Contains(e.uploads, source.Network) {
 		return nil, errOtherUpload
 	}
 	return e.queue.Network(ctx, source)
 }
 
-var errOtherUpload = badinput.Errorf("an analysis can read only the upload that it was started on")
+var errOtherUpload = badinput.Errorf("an analysis can read only the uploads that it was started on")
 
 func (checkEnv) Threads() int                      { return 1 }
 func (checkEnv) Progress(func() report.Progress)   {}

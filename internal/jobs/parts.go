@@ -59,7 +59,7 @@ func (a *attempt) queueParts(ctx context.Context, requests []analysis.Request, e
 	q, whole := a.queue, a.current()
 	ids, planned := make([]string, len(requests)), make([]store.Run, len(requests))
 	for i, request := range requests {
-		if upload := UploadOf(request); upload != "" && upload != whole.Upload {
+		if slices.ContainsFunc(UploadsOf(request), func(id string) bool { return !slices.Contains(whole.Uploads, id) }) {
 			return nil, errOtherUpload
 		}
 		part, err := q.plan(ctx, analysis.Complete(request))

@@ -32,7 +32,7 @@ func (q *Queue) RunID(request analysis.Request) string {
 func (q *Queue) Check(ctx context.Context, request analysis.Request) (analysis.Cost, error) {
 	checking, stop := context.WithTimeout(ctx, checkTime)
 	defer stop()
-	cost, err := request.Check(checking, checkEnv{q, UploadOf(request)})
+	cost, err := request.Check(checking, checkEnv{q, UploadsOf(request)})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
 		return cost, badinput.Errorf("this is too large for the site, which gave up checking it after %v; use the ergmlab command", checkTime)
@@ -51,7 +51,7 @@ func (q *Queue) plan(ctx context.Context, request analysis.Request) (store.Run, 
 	}
 	cost, err := q.Check(ctx, request)
 	return store.Run{
-		ID: id, Kind: request.Kind(), Request: string(analysis.Canonical(request)), Upload: UploadOf(request),
+		ID: id, Kind: request.Kind(), Request: string(analysis.Canonical(request)), Uploads: UploadsOf(request),
 		MemoryBytes: int64(cost.Bytes), Lane: q.config.firstLane(cost),
 	}, err
 }
@@ -60,7 +60,7 @@ func (q *Queue) plan(ctx context.Context, request analysis.Request) (store.Run, 
 func stands(run store.Run) bool { return run.State == store.Done || run.State.Active() }
 
 // Submit makes sure that the request has a run for which the person waits, and returns
-// its id. The caller has checked that the person may use the request's upload.
+// its id. The caller has checked that the person may use the request's uploads.
 func (q *Queue) Submit(ctx context.Context, person store.Person, request analysis.Request) (string, error) {
 	planned, err := q.plan(ctx, request)
 	if err != nil {

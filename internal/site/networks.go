@@ -36,16 +36,19 @@ func (s *Site) Network(ctx context.Context, v Viewer, source analysis.Source) (*
 	return s.queue.Network(ctx, source)
 }
 
-// clear refuses a name that stands for someone else's upload.
-func (s *Site) clear(ctx context.Context, v Viewer, name string) error {
-	if !store.IsID(name) {
-		return nil
+// clear refuses the names that stand for someone else's upload.
+func (s *Site) clear(ctx context.Context, v Viewer, names ...string) error {
+	for _, name := range names {
+		if !store.IsID(name) {
+			continue
+		}
+		if _, err := s.Upload(ctx, v, name); errors.Is(err, ErrNotFound) {
+			return badinput.Errorf("%w (the network %s)", err, name)
+		} else if err != nil {
+			return err
+		}
 	}
-	_, err := s.Upload(ctx, v, name)
-	if errors.Is(err, ErrNotFound) {
-		return badinput.Errorf("%w (the network %s)", err, name)
-	}
-	return err
+	return nil
 }
 
 // AddNetwork reads files and stores the network as the viewer's.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/report"
@@ -27,7 +26,7 @@ const hiddenUpload = "NETWORK"
 
 func accessOf(v Viewer, run store.Run) access {
 	switch {
-	case run.Upload == "" || v.owns(run.Owner):
+	case len(run.Uploads) == 0 || v.owns(run.Owner):
 		return everything
 	case run.Shared:
 		return contents
@@ -37,35 +36,41 @@ func accessOf(v Viewer, run store.Run) access {
 }
 
 func describe(v Viewer, stored store.Run) *Run {
-	level, ofUpload := accessOf(v, stored), stored.Upload != ""
+	level, ofUpload := accessOf(v, stored), len(stored.Uploads) > 0
 	run := &Run{
 		ID: stored.ID, Kind: stored.Kind, Title: stored.Title, Progress: Progress{State: stored.State},
 		Failure: stored.Failure, BadInput: stored.BadInput,
 		OfUpload: ofUpload, Owned: ofUpload && level == everything, Shared: stored.Shared, Withheld: level == aggregates,
 		Created: stored.Created, Started: stored.Started, Finished: stored.Finished,
-		upload: stored.Upload, access: level,
+		uploads: stored.Uploads, access: level,
 	}
 	if kind, err := analysis.Lookup(run.Kind); err == nil && run.Title == "" {
 		run.Title = kind.Title
 	}
+	request := []byte(stored.Request)
+	if level != everything {
+		request = replaceIDs(request, stored.Uploads, "")
+		run.Title = string(replaceIDs([]byte(run.Title), stored.Uploads, hiddenUpload))
+		run.Failure = string(replaceIDs([]byte(run.Failure), stored.Uploads, hiddenUpload))
+	}
 	if level != aggregates {
-		run.Request, _ = analysis.DecodeDraft([]byte(stored.Request)) // a report outlives the form of its request
+		run.Request, _ = analysis.DecodeDraft(request) // a report outlives the form of its request
 	} else if run.BadInput {
 		run.Failure = "the request was refused; the reason may name nodes, so only the network's owner sees it"
-	}
-	if level != everything {
-		run.Title = strings.ReplaceAll(run.Title, stored.Upload, hiddenUpload)
-		run.Failure = strings.ReplaceAll(run.Failure, stored.Upload, hiddenUpload)
-		if source := analysis.SourceOf(run.Request); source != nil {
-			*source = analysis.Source{}
-		}
 	}
 	return run
 }
 
+func replaceIDs(text []byte, ids []string, replacement string) []byte {
+	for _, id := range ids {
+		text = bytes.ReplaceAll(text, []byte(id), []byte(replacement))
+	}
+	return text
+}
+
 // redact decodes a report as a viewer with this access may see it.
-func redact(text []byte, upload string, level access) (*report.Report, error) {
-	hide := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte(upload), []byte(hiddenUpload)) }
+func redact(text []byte, uploads []string, level access) (*report.Report, error) {
+	hide := func(text []byte) []byte { return replaceIDs(text, uploads, hiddenUpload) }
 	if level != everything {
 		text = hide(text)
 	}

@@ -49,7 +49,7 @@ func (s *Site) report(ctx context.Context, run store.Run, level access) (shownRe
 		if err != nil {
 			return shownReport{}, err
 		}
-		r, err := redact(text, run.Upload, level)
+		r, err := redact(text, run.Uploads, level)
 		shown := shownReport{report: r, size: len(text)}
 		if r.View != nil {
 			shown.viewData, r.View.Data = r.View.Data, nil
@@ -89,7 +89,7 @@ func (s *Site) Redraw(ctx context.Context, run *Run, query url.Values) ([]report
 	if err != nil {
 		return nil, nil, err
 	}
-	redacted, err := redact(text, run.upload, run.access)
+	redacted, err := redact(text, run.uploads, run.access)
 	return redacted.Blocks, values, err
 }
 

@@ -56,7 +56,7 @@ type Run struct {
 	CanCancel                  bool
 	Created, Started, Finished time.Time
 
-	upload   string
+	uploads  []string
 	access   access
 	viewData []byte
 }
@@ -69,7 +69,7 @@ func (s *Site) Check(ctx context.Context, v Viewer, request analysis.Request) (a
 	if !v.MayStart {
 		return analysis.Cost{}, ErrClassCode
 	}
-	if err := s.clear(ctx, v, jobs.UploadOf(request)); err != nil {
+	if err := s.clear(ctx, v, jobs.UploadsOf(request)...); err != nil {
 		return analysis.Cost{}, err
 	}
 	return s.queue.Check(ctx, request)
@@ -78,7 +78,7 @@ func (s *Site) Check(ctx context.Context, v Viewer, request analysis.Request) (a
 // Submit returns the id of the request's run, which it starts unless it is under way or
 // done. The request must come from decoding, or from analysis.Complete.
 func (s *Site) Submit(ctx context.Context, v Viewer, request analysis.Request) (id string, _ error) {
-	if err := s.clear(ctx, v, jobs.UploadOf(request)); err != nil {
+	if err := s.clear(ctx, v, jobs.UploadsOf(request)...); err != nil {
 		return "", err
 	}
 	if v.MayStart {
@@ -139,7 +139,7 @@ func (s *Site) Share(ctx context.Context, v Viewer, id string, shared bool) erro
 	switch run, err := s.store.Run(ctx, id); {
 	case err != nil:
 		return orNotFound(err)
-	case run.Upload == "":
+	case len(run.Uploads) == 0:
 		return badinput.Errorf("this analysis reads no upload, so its link already shows everything")
 	case !v.owns(run.Owner):
 		return ErrNotOwner

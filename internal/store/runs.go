@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"strings"
 	"time"
 )
 
@@ -23,13 +24,16 @@ func (s State) Active() bool { return s == Queued || s == Running }
 
 const active = `('queued', 'running')`
 
+// MaxUploads is how many uploads one run can read.
+const MaxUploads = 2
+
 // Run is one analysis of one request, shared by all who ask for it.
 type Run struct {
 	ID, Kind string
 	// Request is the canonical JSON.
 	Request string
-	// Upload and Owner are empty unless the run reads an upload.
-	Upload      string
+	// Uploads are those that the run reads, at most MaxUploads. Owner is empty without any.
+	Uploads     []string
 	Owner       Person
 	Shared      bool
 	MemoryBytes int64
@@ -46,15 +50,18 @@ type Run struct {
 	Created, Started, Finished time.Time
 }
 
-const selectRuns = `SELECT r.id, r.kind, r.request, COALESCE(r.upload, ''), COALESCE(u.owner, ''), COALESCE(u.anonymous, FALSE),
+const selectRuns = `SELECT r.id, r.kind, r.request, COALESCE(r.upload, '') || ' ' || COALESCE(r.other_upload, ''),
+	COALESCE(u.owner, ''), COALESCE(u.anonymous, FALSE),
 	r.shared, r.memory_bytes, r.state, r.lane, r.priority, r.job, r.generation, r.beats, r.crashes, r.title, r.failure,
 	r.bad_input, r.created_at, r.started_at, r.finished_at FROM runs r LEFT JOIN uploads u ON u.id = r.upload `
 
 func scanRun(row scanner) (r Run, err error) {
+	var uploads string
 	var created, started, finished int64
-	err = row.Scan(&r.ID, &r.Kind, &r.Request, &r.Upload, &r.Owner.ID, &r.Owner.Anonymous,
+	err = row.Scan(&r.ID, &r.Kind, &r.Request, &uploads, &r.Owner.ID, &r.Owner.Anonymous,
 		&r.Shared, &r.MemoryBytes, &r.State, &r.Lane, &r.Priority, &r.Job, &r.Generation, &r.Beats, &r.Crashes, &r.Title, &r.Failure,
 		&r.BadInput, &created, &started, &finished)
+	r.Uploads = strings.Fields(uploads)
 	r.Created, r.Started, r.Finished = timeOf(created), timeOf(started), timeOf(finished)
 	return r, err
 }
@@ -103,9 +110,14 @@ func (tx *Tx) Revive(ctx context.Context, run Run) error {
 	if err := tx.do(ctx, `UPDATE interests SET waiting = FALSE WHERE run = $1`, run.ID); err != nil {
 		return err
 	}
-	return tx.do(ctx, `INSERT INTO runs (id, kind, request, upload, memory_bytes, state, created_at) VALUES ($1, $2, $3, $4, $5, 'queued', $6)
+	var uploads [MaxUploads]sql.NullString
+	for i, id := range run.Uploads {
+		uploads[i] = sql.NullString{String: id, Valid: true}
+	}
+	return tx.do(ctx, `INSERT INTO runs (id, kind, request, upload, other_upload, memory_bytes, state, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6, 'queued', $7)
 		ON CONFLICT (id) DO UPDATE SET crashes = 0, failure = '', bad_input = FALSE, started_at = 0, finished_at = 0`,
-		run.ID, run.Kind, run.Request, sql.NullString{String: run.Upload, Valid: run.Upload != ""}, run.MemoryBytes, now())
+		run.ID, run.Kind, run.Request, uploads[0], uploads[1], run.MemoryBytes, now())
 }
 
 // Enqueue writes the run's Lane, Priority, Job, Generation and Crashes.

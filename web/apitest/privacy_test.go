@@ -108,3 +108,15 @@ func TestExposedSiteNeedsItsClassCodeAndACredential(t *testing.T) {
 	student.with("Authorization", "Bearer "+uploaded.field("token")).finish(stubOn(uploaded.field("id"), ""))
 	student.with("Authorization", "Bearer short").call("GET /networks", "").is(http.StatusUnauthorized)
 }
+
+func TestSecondUploadIsGuardedLikeTheFirst(t *testing.T) {
+	site := serve(t, web.Config{})
+	owner, other := site.browser(), site.browser()
+	first, second := owner.upload("file", ties).field("id"), owner.upload("file", ties+"c,d\n").field("id")
+	other.call("POST /analyses", `{"kind":"kernel","network":"flomarriage","other":"`+second+`"}`).is(http.StatusNotFound)
+	id := owner.finish(`{"kind":"kernel","network":"` + first + `","other":"` + second + `"}`)
+	owner.call("PUT /analyses/"+id+"/sharing", `{"shared":true}`).is(http.StatusOK, "cut_distance_to_other")
+	other.page("/a/"+id).is(http.StatusOK).lacks(first, second)
+	owner.call("DELETE /networks/"+second, "").is(http.StatusNoContent)
+	owner.call("GET /analyses/"+id, "").is(http.StatusNotFound)
+}

@@ -34,7 +34,7 @@ func init() {
 // Request asks for one network's kernel, and perhaps its distance from another's.
 type Request struct {
 	analysis.Source
-	Other     string `json:"other,omitempty" label:"Compare with" help:"A second network, of any size, to measure the cut distance to. On a site it must be a bundled one."`
+	Other     string `json:"other,omitempty" label:"Compare with" widget:"network" help:"A second network, of any size, to measure the cut distance to."`
 	OtherName string `json:"other_name,omitempty" label:"Compare within the file" expert:"" help:"The second network's name, in a file that holds several: the other file, or else the same one."`
 	Formula   string `json:"formula" label:"Motifs" default:"hom_edge + hom_star(2) + hom_star(3) + hom_triangle + hom_cycle(4)" help:"The homomorphism terms whose densities to give."`
 	Order     string `json:"order" default:"degree" help:"How the heat map orders nodes: degree, file, or a node attribute's name."`

@@ -37,6 +37,7 @@ CREATE TABLE runs (
     kind         TEXT NOT NULL,
     request      TEXT NOT NULL,
     upload       TEXT REFERENCES uploads ON DELETE CASCADE,
+    other_upload TEXT REFERENCES uploads ON DELETE CASCADE,
     memory_bytes BIGINT NOT NULL,
     shared       BOOLEAN NOT NULL DEFAULT FALSE,
     state        TEXT NOT NULL,
@@ -57,6 +58,7 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_place ON runs (state, lane, priority, job);
 CREATE INDEX runs_by_upload ON runs (upload);
+CREATE INDEX runs_by_other_upload ON runs (other_upload);
 
 CREATE TABLE reports (
     run    TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
