@@ -125,7 +125,7 @@ func (a *attempt) carryOut() {
 	q.slots.add(run.Lane, -1)
 	q.slots.free(run.MemoryBytes)
 	if errors.Is(recordErr, store.ErrFull) {
-		run.Failure = recordErr.Error()+", and this analysis will run again when there is room"
+		run.Failure = recordErr.Error() + ", and this analysis will run again when there is room"
 		q.unrecorded.Store(run.ID, run)
 	}
 	q.changes.notify(run.ID)
