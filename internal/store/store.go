@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
@@ -46,6 +47,8 @@ type Store struct {
 	config         Config
 	writer, reader *sql.DB
 	secret         []byte
+	// writing makes writers take turns in order, and wait without holding a connection.
+	writing sync.Mutex
 }
 
 // Queries reads, inside a transaction or outside.
@@ -163,6 +166,8 @@ type Tx struct {
 func (s *Store) Write(ctx context.Context, change func(context.Context, *Tx) error) error {
 	// A write is brief, and interrupting one would cost SQLite its only connection.
 	ctx = context.WithoutCancel(ctx)
+	s.writing.Lock()
+	defer s.writing.Unlock()
 	begun, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return explainFull(err)
