@@ -10,7 +10,7 @@ import (
 
 const (
 	// Up to allPairsUpTo nodes, every pair is held at its distance in the graph.
-	allPairsUpTo = 400
+	allPairsUpTo = 200
 	// Beyond that, a node is held by its neighbours, a few of theirs, and the pivots.
 	pivotCount = 40
 	cousins    = 4

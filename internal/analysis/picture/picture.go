@@ -84,7 +84,7 @@ func (p *Picture) arrange(n int, ties []strongTie, weighted bool) {
 	}
 	places, side := layout.Place(network.NewSkeleton(n, springs))
 	for _, at := range places {
-		p.X, p.Y = append(p.X, math.Round(1e4*at.X/side)/1e4), append(p.Y, math.Round(1e4*at.Y/side)/1e4)
+		p.X, p.Y = append(p.X, rounded(at.X/side)), append(p.Y, rounded(at.Y/side))
 	}
 }
 
@@ -113,3 +113,6 @@ func (p *Picture) tieSeries() []report.Series {
 	}
 	return slices.DeleteFunc(series, func(s report.Series) bool { return s.X == nil })
 }
+
+// rounded keeps a place to well within a pixel, which keeps stored reports small.
+func rounded(x float64) float64 { return math.Round(1e4*x) / 1e4 }
