@@ -31,6 +31,7 @@ var functions = map[string]function{
 		}
 		return sequence(n, args[0].Numbers[0], args[1].Numbers[0], args[2].Numbers[0])
 	}},
+	"diag": {[]Param{{Name: "x"}, {Name: "nrow", Default: "NULL"}}, true, diagonal},
 	"log": {[]Param{{Name: "x"}, {Name: "base", Default: "exp(1)"}}, true, pairwise(func(x, base float64) float64 {
 		return math.Log(x) / math.Log(base)
 	})},
@@ -214,4 +215,17 @@ func asNumeric(x Vector) Vector {
 		}
 		return math.NaN()
 	})
+}
+
+// diagonal gives a logical matrix, column by column, that is TRUE on its diagonal only.
+func diagonal(n *Node, args []Vector) (Vector, error) {
+	size := args[0].Numbers
+	if args[1].Len() > 0 {
+		size = args[1].Numbers
+	}
+	if len(size) != 1 || !(size[0] >= 1 && size[0]*size[0] <= maxElements) || args[1].Len() > 0 && !slices.Equal(args[0].Numbers, []float64{1}) {
+		return Vector{}, n.Errorf("diag is written as diag(TRUE, 3), with the number of levels")
+	}
+	side := int(size[0])
+	return generate(Logical, side*side, func(at int) float64 { return truth(at%side == at/side) }), nil
 }

@@ -1,0 +1,82 @@
+package term
+
+import (
+	"math"
+	"slices"
+
+	"ergmlab/internal/formula"
+	"ergmlab/internal/network"
+)
+
+func init() {
+	register(Definition{
+		Name: "edgecov", Params: []formula.Param{{Name: "x", Help: "The name of a dyadic covariate that came with the network."}},
+		Example: `("distance")`, Family: attributeFamily, Suits: anyNetwork, Independent: true,
+		Motif: sketch(pairLayout, "oo", "0-1*"), Citation: citeMorris,
+		Help:  "The sum over ties of a number given for each pair of nodes, such as a distance or a tie in another network.",
+		build: edgeCov,
+	})
+}
+
+func edgeCov(c *call) Term {
+	covariate := c.covariate(c.Text("x"))
+	if c.Err() != nil {
+		return Term{}
+	}
+	return Term{
+		Names: []string{"edgecov." + covariate.Name}, Reach: Anywhere, Value: pairValues(c.net, covariate.Values),
+		Where: func(_ int, value float64) string {
+			if value == 0 {
+				return "where " + covariate.Name + " is 0"
+			}
+			return "where " + covariate.Name + " is not 0"
+		},
+	}
+}
+
+func (c *call) covariate(name string) *network.Covariate {
+	covariate := c.net.Covariate(name)
+	if covariate == nil {
+		var known []string
+		for _, other := range c.net.Covariates {
+			known = append(known, other.Name)
+		}
+		if len(known) == 0 {
+			c.Failf("x", "there is no dyadic covariate %q, as this network has none; add it to the network as a matrix or a list of pairs", name)
+		}
+		c.Failf("x", "there is no dyadic covariate %q; this network has %s", name, formula.List(known))
+		return nil
+	}
+	var bad []network.Tie
+	for pair, x := range covariate.Values {
+		if pair.From != pair.To && !(math.Abs(x) <= largestCovariate) {
+			bad = append(bad, pair)
+		}
+	}
+	if len(bad) > 0 {
+		first := slices.MinFunc(bad, network.Tie.Compare)
+		c.Failf("x", "%s is missing or infinite for %d of the pairs, first for %s and %s; give those pairs a number in its file",
+			name, len(bad), c.net.Label(int(first.From)), c.net.Label(int(first.To)))
+	}
+	return covariate
+}
+
+// pairValues reads from a matrix, which is faster, when that is not much larger than the map.
+func pairValues(net *network.Network, values map[network.Tie]float64) func(i, j int32, dst []float64) {
+	n, directed := net.Size(), net.Directed
+	if n*n > 1<<18+8*len(values) {
+		return func(i, j int32, dst []float64) {
+			if !directed && i > j {
+				i, j = j, i
+			}
+			dst[0] = values[network.Tie{From: i, To: j}]
+		}
+	}
+	matrix := make([]float64, n*n)
+	for pair, x := range values {
+		if matrix[int(pair.From)*n+int(pair.To)] = x; !directed {
+			matrix[int(pair.To)*n+int(pair.From)] = x
+		}
+	}
+	return func(i, j int32, dst []float64) { dst[0] = matrix[int(i)*n+int(j)] }
+}

@@ -1,0 +1,33 @@
+package term
+
+import "ergmlab/internal/state"
+
+func init() {
+	register(Definition{
+		Name: "isolatededges", Family: degreeFamily, Suits: Undirected | TwoMode,
+		Motif: sketch(squareLayout, "aaoo", "0-1* 2-3 0-3? 1-2?"), Citation: citeErgm4,
+		Help: "The number of ties whose two ends have no other tie.",
+		build: func(*call) Term {
+			return Term{Names: []string{"isolatededges"}, NewEvaluator: func(g *state.Graph) Evaluator { return &isolatedTies{g.Out} }}
+		},
+	})
+}
+
+type isolatedTies struct{ side *state.Side }
+
+func (e *isolatedTies) Change(i, j int32, tied int, dst []float64) {
+	made := one(e.side.Degree(i) == tied && e.side.Degree(j) == tied)
+	dst[0] = float64(made - e.spoiled(i, j, tied) - e.spoiled(j, i, tied))
+}
+
+// spoiled is 1 if v is in an isolated tie but for its tie to other.
+func (e *isolatedTies) spoiled(v, other int32, tied int) int {
+	if links := e.side.Links(v); len(links)-tied == 1 {
+		for _, link := range links {
+			if link.Node != other {
+				return one(e.side.Degree(link.Node) == 1)
+			}
+		}
+	}
+	return 0
+}
