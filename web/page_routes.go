@@ -22,7 +22,8 @@ func (s *Server) pageRoutes(e *echo.Echo) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
 	}
 	get(static.Prefix+"*", echo.WrapHandler(http.HandlerFunc(static.Serve)))
-	get("/", s.homePage)
+	get("/", homePage)
+	get("/terms", fixedPage(views.Terms()))
 	get("/learn", fixedPage(views.Learn()))
 
 	get("/networks", s.networksPage)
@@ -37,6 +38,7 @@ func (s *Server) pageRoutes(e *echo.Echo) {
 	get("/new", fixedPage(views.Analyses()))
 	get("/new/:kind", s.formPage)
 	e.POST("/new/:kind", s.submitForm)
+	e.POST("/formula", s.observedPart)
 	e.POST("/start", s.startRequest)
 
 	get("/results", s.resultsPage)

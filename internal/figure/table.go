@@ -102,12 +102,8 @@ func coordinate(a report.Axis, value report.Number) report.Cell {
 }
 
 func number(value report.Number) report.Cell {
-	switch x := float64(value); {
-	case math.IsNaN(x):
+	if math.IsNaN(float64(value)) {
 		return report.Cell{}
-	case x == math.Trunc(x):
-		return report.Decimal(x, 0)
-	default:
-		return report.Decimal(x, 4)
 	}
+	return report.Brief(float64(value))
 }

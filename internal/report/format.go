@@ -16,6 +16,14 @@ func Integer[T ~int | ~int32 | ~int64](n T) Cell {
 // Decimal is a cell that shows x as Format does.
 func Decimal(x float64, places int) Cell { return numberCell(Format(x, places), x) }
 
+// Brief is a cell that shows a whole number as one, and any other to four places.
+func Brief(x float64) Cell {
+	if x == math.Trunc(x) {
+		return Decimal(x, 0)
+	}
+	return Decimal(x, 4)
+}
+
 // Probability is a cell that holds a p-value.
 func Probability(p float64) Cell {
 	if p < 1e-4 {

@@ -48,11 +48,11 @@ class FormulaBox {
     if (!this.box.hasAttribute("aria-invalid")) this.observe();
   }
 
-  /** The terms that suit the form, with weighted ones first once it has a base. */
+  /** The terms that suit the form: weighted ones if it has, or must have, a base. */
   terms() {
     const base = this.form.elements.namedItem("base");
-    const weighted = base instanceof HTMLInputElement && base.value.trim() !== "";
-    return this.cards.filter((card) => (card.dataset.weighted !== undefined) === weighted || (!base && card.dataset.weighted !== undefined));
+    const weighted = base instanceof HTMLInputElement && (base.required || base.value.trim() !== "");
+    return this.cards.filter((card) => (card.dataset.weighted !== undefined) === weighted);
   }
 
   offer() {

@@ -1,0 +1,93 @@
+package views
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+
+	"ergmlab/internal/formula"
+	"ergmlab/internal/motif"
+	"ergmlab/internal/term"
+)
+
+// termFamily is a section of the reference page. The formula box reads its completions
+// and help from that page.
+type termFamily struct {
+	heading  string
+	weighted bool
+	terms    []term.Definition
+}
+
+func termFamilies() []termFamily {
+	var families []termFamily
+	for _, definition := range term.Registry() {
+		if n := len(families); n == 0 || families[n-1].heading != string(definition.Family) {
+			families = append(families, termFamily{heading: string(definition.Family)})
+		}
+		last := &families[len(families)-1]
+		last.terms = append(last.terms, definition)
+	}
+	return append(families, homomorphismFamily())
+}
+
+func homomorphismFamily() termFamily {
+	family := termFamily{heading: "Homomorphism densities, for weighted models and limits", weighted: true}
+	for _, d := range motif.Catalogue() {
+		definition := term.Definition{Name: d.Name, Params: d.Params, Help: d.Help, Example: d.Example, Suits: term.Undirected}
+		if motifs, err := motif.Parse(d.Example); err == nil {
+			definition.Motif = onCircle(motifs[0])
+		}
+		family.terms = append(family.terms, definition)
+	}
+	return family
+}
+
+func onCircle(m motif.Motif) (picture term.Motif) {
+	for i := range m.Vertices {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(m.Vertices))
+		picture.Nodes = append(picture.Nodes, term.MotifNode{X: 0.5 + 0.37*sin, Y: 0.5 - 0.37*cos})
+	}
+	for _, edge := range m.Edges {
+		picture.Ties = append(picture.Ties, term.MotifTie{From: edge[0], To: edge[1]})
+	}
+	return picture
+}
+
+var exampleAttribute = regexp.MustCompile(`"[a-z]+"`)
+
+// completion is a term's example, with room for one of the network's own attributes.
+func completion(d term.Definition) string { return exampleAttribute.ReplaceAllString(d.Example, `""`) }
+
+func paramName(p formula.Param) string {
+	if p.Default == "" {
+		return p.Name
+	}
+	return p.Name + " = " + p.Default
+}
+
+func familyID(family termFamily) string { return strings.ToLower(strings.Fields(family.heading)[0]) }
+
+// A motif is drawn in a square of side 100.
+const nodeRadius = 9
+
+func nodePath(node term.MotifNode) string {
+	x, y := 100*node.X, 100*node.Y
+	if node.SecondMode {
+		return fmt.Sprintf("M%.0f %.0fh16v16h-16z", x-8, y-8)
+	}
+	return fmt.Sprintf("M%.0f %.0fa%[3]d %[3]d 0 1 0 .01 0z", x, y-nodeRadius, nodeRadius)
+}
+
+// tiePath is a line between two nodes' rims, with an open arrowhead if it is directed.
+func tiePath(m term.Motif, tie term.MotifTie) string {
+	// Complex numbers make short work of turning.
+	from, to := 100*complex(m.Nodes[tie.From].X, m.Nodes[tie.From].Y), 100*complex(m.Nodes[tie.To].X, m.Nodes[tie.To].Y)
+	along := (to - from) / complex(math.Hypot(real(to-from), imag(to-from)), 0)
+	point := func(z complex128) string { return fmt.Sprintf("%.0f %.0f", real(z), imag(z)) }
+	if !tie.Directed {
+		return "M" + point(from) + "L" + point(to)
+	}
+	tip := to - (nodeRadius+3)*along
+	return "M" + point(from) + "L" + point(tip) + "M" + point(tip-(9+6i)*along) + "L" + point(tip) + "L" + point(tip-(9-6i)*along)
+}
