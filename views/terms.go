@@ -8,6 +8,7 @@ import (
 
 	"ergmlab/internal/formula"
 	"ergmlab/internal/motif"
+	"ergmlab/internal/network"
 	"ergmlab/internal/term"
 )
 
@@ -58,6 +59,15 @@ var exampleAttribute = regexp.MustCompile(`"[a-z]+"`)
 
 // completion is a term's example, with room for one of the network's own attributes.
 func completion(d term.Definition) string { return exampleAttribute.ReplaceAllString(d.Example, `""`) }
+
+// kindOf is the one member of term.Suits that the network is.
+func kindOf(net *network.Network) term.Suits {
+	kind := term.Undirected
+	for !kind.Network(net) {
+		kind <<= 1
+	}
+	return kind
+}
 
 func paramName(p formula.Param) string {
 	if p.Default == "" {

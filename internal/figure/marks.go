@@ -14,7 +14,7 @@ const dotRadius = 4
 // draw reduces a series to layers and a probe.
 func (s *scene) draw(series *report.Series, place slot) {
 	pen := layer{Shape: lines, Color: paintOf(series.Color), Opacity: 1, Width: 1.8, Dashed: series.Dashed}
-	if series.Color == report.Faint || len(series.X) > 400 && s.Scale == nil {
+	if series.Color == report.Faint || len(series.X) > s.crowd && s.Scale == nil {
 		pen.Width = 1
 	}
 	x, y := s.X.positions(series.X), s.Y.positions(series.Y)
@@ -51,7 +51,11 @@ func (s *scene) draw(series *report.Series, place slot) {
 	}
 	if series.ShowLabels {
 		n := min(len(x), len(y), len(series.Labels))
-		s.put(layer{Shape: labels, X: x[:n], Y: y[:n], Texts: series.Labels[:n], Color: ink, Opacity: 1})
+		radii := make(floats, n)
+		for i := range radii {
+			radii[i] = dotRadius * itemSize(series, i)
+		}
+		s.put(layer{Shape: labels, X: x[:n], Y: y[:n], Radii: radii, Texts: series.Labels[:n], Color: ink, Opacity: 1})
 	}
 }
 

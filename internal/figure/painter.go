@@ -166,7 +166,7 @@ func (l layer) paintLabels(c draw.Canvas, points []vg.Point) {
 			continue
 		}
 		width := style.Width(words)
-		corner := vg.Point{X: max(c.Min.X, min(point.X-width/2, c.Max.X-width)), Y: point.Y + 5}
+		corner := vg.Point{X: max(c.Min.X, min(point.X-width/2, c.Max.X-width)), Y: point.Y + vg.Length(l.Radii[i])*pixel + 1}
 		box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: width, Y: 8})}
 		if !slices.ContainsFunc(taken, func(o vg.Rectangle) bool {
 			return o.Min.X < box.Max.X && box.Min.X < o.Max.X && o.Min.Y < box.Max.Y && box.Min.Y < o.Max.Y

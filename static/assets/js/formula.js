@@ -48,11 +48,12 @@ class FormulaBox {
     if (!this.box.hasAttribute("aria-invalid")) this.observe();
   }
 
-  /** The terms that suit the form: weighted ones if it has, or must have, a base. */
+  /** The terms that suit the network and the model: weighted ones if there is, or must be, a base. */
   terms() {
     const base = this.form.elements.namedItem("base");
     const weighted = base instanceof HTMLInputElement && (base.required || base.value.trim() !== "");
-    return this.cards.filter((card) => (card.dataset.weighted !== undefined) === weighted);
+    const kind = Number(all(this.observed, "[data-kind]")[0]?.dataset.kind ?? -1);
+    return this.cards.filter((card) => (card.dataset.weighted !== undefined) === weighted && Number(card.dataset.suits) & kind);
   }
 
   offer() {

@@ -126,7 +126,7 @@ function labels(layer, frame, x, y) {
     const covered = taken.some((other) => other.left < left + width && left < other.right && Math.abs(other.y - y[i]) < frame.fontSize);
     if (covered || !frame.contains(x[i], y[i])) return [];
     taken.push({ left, right: left + width, y: y[i] });
-    return words(frame, text, { x: left, y: y[i] - 6, verticalAlign: "bottom", fill: frame.color("ink"), stroke: frame.color("paper"), lineWidth: 3 });
+    return words(frame, text, { x: left, y: y[i] - layer.radii[i] - 3, verticalAlign: "bottom", fill: frame.color("ink"), stroke: frame.color("paper"), lineWidth: 3 });
   });
 }
 
