@@ -33,6 +33,9 @@ func CountSeconds(n, k int, byEdges bool) float64 {
 	if k >= n-1 || k == 0 {
 		return 1e-9 * edges * words
 	}
+	if n > 2000 {
+		return math.Inf(1)
+	}
 	// The states are the multisets of spare degrees that the removed nodes can leave.
 	steps := float64(n*n) * words
 	for left := 1; left < n && steps < 1e15; left++ {

@@ -1,6 +1,7 @@
 package paper
 
 import (
+	"context"
 	"math"
 
 	"ergmlab/internal/network"
@@ -14,6 +15,7 @@ type Independence struct {
 	// Proposed and Accepted count the steps so far.
 	Proposed, Accepted int
 
+	ctx       context.Context
 	proposals *WellOrdered
 	k         int
 	logWeight func(ties []network.Tie) float64
@@ -26,17 +28,17 @@ type Independence struct {
 }
 
 // NewIndependence returns a chain that makes interval steps for each draw. logWeight
-// is the model's coefficients times a graph's statistics.
-func NewIndependence(n, k, interval int, repaired bool, logWeight func([]network.Tie) float64) *Independence {
+// is the model's coefficients times a graph's statistics. It stands still once ctx ends.
+func NewIndependence(ctx context.Context, n, k, interval int, repaired bool, logWeight func([]network.Tie) float64) *Independence {
 	return &Independence{
-		proposals: NewWellOrdered(n, k), k: k, logWeight: logWeight, repaired: repaired, interval: interval,
+		ctx: ctx, proposals: NewWellOrdered(n, k), k: k, logWeight: logWeight, repaired: repaired, interval: interval,
 		currentLogWeight: math.Inf(-1), degrees: make([]int, n),
 	}
 }
 
 // Draw implements Sampler.
 func (s *Independence) Draw(random *rng.Stream) []network.Tie {
-	for range s.interval {
+	for step := 0; step < s.interval && s.ctx.Err() == nil; step++ {
 		ties := s.proposals.Draw(random)
 		logWeight := s.logWeight(ties)
 		if s.repaired {

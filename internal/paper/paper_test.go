@@ -112,10 +112,10 @@ func TestShuffledFavoursGraphsWithManyValidOrders(t *testing.T) {
 
 func TestIndependenceFollowsTheModelOnlyWhenRepaired(t *testing.T) {
 	logWeight := func(ties []network.Tie) float64 { return -0.3 * float64(len(ties)) }
-	requireLaw(t, NewIndependence(5, 2, 10, false, logWeight), lawOf(5, func(ties []network.Tie) float64 {
+	requireLaw(t, NewIndependence(t.Context(), 5, 2, 10, false, logWeight), lawOf(5, func(ties []network.Tie) float64 {
 		return ordered(5, 2, ties) * math.Exp(logWeight(ties))
 	}), 30000)
-	requireLaw(t, &Shuffled{Sampler: NewIndependence(5, 2, 10, true, logWeight), Nodes: 5}, lawOf(5, func(ties []network.Tie) float64 {
+	requireLaw(t, &Shuffled{Sampler: NewIndependence(t.Context(), 5, 2, 10, true, logWeight), Nodes: 5}, lawOf(5, func(ties []network.Tie) float64 {
 		return indicator(withinBound(5, 2, ties)) * math.Exp(logWeight(ties))
 	}), 30000)
 }

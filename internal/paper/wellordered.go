@@ -112,9 +112,10 @@ type Shuffled struct {
 
 // Draw implements Sampler.
 func (s *Shuffled) Draw(random *rng.Stream) []network.Tie {
+	drawn := s.Sampler.Draw(random)
 	labels := random.Rand().Perm(s.Nodes)
 	s.ties = s.ties[:0]
-	for _, tie := range s.Sampler.Draw(random) {
+	for _, tie := range drawn {
 		s.ties = append(s.ties, tieBetween(labels[tie.From], labels[tie.To]))
 	}
 	return s.ties

@@ -1,0 +1,193 @@
+package geometry
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/census"
+	"ergmlab/internal/report"
+)
+
+// panel is one bound's table, and the estimate that it gives.
+type panel struct {
+	space *census.Space
+	table *census.Table
+	// fit is nil unless statistics were observed.
+	fit *census.Fit
+}
+
+func (p panel) name() string {
+	if p.space.K == p.space.N-1 {
+		return fmt.Sprintf("k = %d (no bound)", p.space.K)
+	}
+	return fmt.Sprintf("k = %d", p.space.K)
+}
+
+// atlas is the panels of one method, and the axes that all panels share.
+type atlas struct {
+	panels []panel
+	paper  bool
+	frame
+}
+
+// frame is what the figures of both methods have in common.
+type frame struct {
+	names    []string
+	observed []float64
+	// start is where the sliders begin.
+	start census.Pair
+	// The ranges of the statistics, of the coefficients, and of those near the estimates.
+	statistics, coefficients, nearFit [2]report.Range
+}
+
+func (a *atlas) formula() string { return strings.Join(a.names, " + ") }
+
+func (a *atlas) bounds() (texts []string) {
+	for _, p := range a.panels {
+		texts = append(texts, strconv.Itoa(p.space.K))
+	}
+	return texts
+}
+
+func (a *atlas) boundsText() string { return strings.Join(a.bounds(), ", ") }
+
+// atlases builds the true tables and the paper's.
+func (r *Request) atlases(ctx context.Context, env analysis.Env, spaces []*census.Space) (truth, papers *atlas, err error) {
+	var tables []*census.Table
+	if r.enumerates() {
+		tables, err = census.Enumerate(ctx, spaces, env.Threads(), func(fraction float64) {
+			env.Progress(func() report.Progress {
+				return report.Progress{Stage: "Counting every graph", Fraction: 0.95 * fraction}
+			})
+		})
+	} else {
+		tables, err = r.survey(ctx, env, spaces)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	truth, papers = &atlas{}, &atlas{paper: true}
+	for i, space := range spaces {
+		table, err := space.PaperTable(ctx, r.Draws, r.Seed, env.Threads())
+		if err != nil {
+			return nil, nil, err
+		}
+		truth.panels, papers.panels = append(truth.panels, r.panel(space, tables[i])), append(papers.panels, r.panel(space, table))
+	}
+	truth.frame = r.frame(truth.panels)
+	papers.frame = truth.frame
+	return truth, papers, nil
+}
+
+func (r *Request) panel(space *census.Space, table *census.Table) panel {
+	p := panel{space: space, table: table}
+	if len(r.Observed) > 0 {
+		p.fit = table.Fit(census.PairOf(r.Observed))
+	}
+	return p
+}
+
+// survey runs the bounds' walkers in turn, so that all their pictures sharpen together.
+func (r *Request) survey(ctx context.Context, env analysis.Env, spaces []*census.Space) (tables []*census.Table, err error) {
+	surveys := make([]*census.Survey, len(spaces))
+	for i, space := range spaces {
+		if surveys[i], err = space.NewSurvey(ctx, r.Effort*space.Steps(), r.Seed); err != nil {
+			return nil, err
+		}
+	}
+	for surveys[0].Fraction() < 1 {
+		for _, survey := range surveys {
+			if err := survey.Advance(ctx, env.Threads()); err != nil {
+				return nil, err
+			}
+			env.Progress(func() report.Progress { return r.sketch(spaces, surveys) })
+		}
+	}
+	tables = make([]*census.Table, len(spaces))
+	for i, survey := range surveys {
+		if tables[i], err = survey.Finish(ctx, env.Threads()); err != nil {
+			return nil, err
+		}
+	}
+	return tables, nil
+}
+
+func (r *Request) sketch(spaces []*census.Space, surveys []*census.Survey) report.Progress {
+	progress, a := report.Progress{Stage: "Walking over the table"}, &atlas{}
+	for i, survey := range surveys {
+		if progress.Fraction += 0.9 * survey.Fraction() / float64(len(surveys)); survey.Fraction() > 0 {
+			a.panels = append(a.panels, panel{space: spaces[i], table: survey.Sketch()})
+		}
+	}
+	a.frame = r.frame(a.panels)
+	progress.Figures = a.polytopes()
+	for i := range progress.Figures {
+		progress.Figures[i].Caption = "A rough picture of the graphs seen so far. It is not yet scaled or checked."
+	}
+	return progress
+}
+
+func widen(r report.Range, low, high float64) report.Range {
+	return report.Range{Min: min(r.Min, low), Max: max(r.Max, high)}
+}
+
+func (r *Request) frame(panels []panel) frame {
+	f := frame{names: panels[0].space.Model.Names, observed: r.Observed, start: census.PairOf(r.Coef)}
+	fitted := slices.DeleteFunc(slices.Clone(panels), func(p panel) bool { return p.fit == nil || !p.fit.Found })
+	if len(r.Coef) == 0 && len(fitted) > 0 {
+		for d, theta := range fitted[0].fit.Theta {
+			f.start[d] = math.Round(1000*theta) / 1000
+		}
+	}
+	for d := range f.names {
+		f.statistics[d] = statisticRange(panels, d, census.PairOf(r.Observed)[d])
+		f.coefficients[d] = r.coefficientRange(panels, d, f.start[d])
+		if f.nearFit[d] = f.coefficients[d]; len(fitted) > 0 {
+			f.nearFit[d] = rangeNear(fitted, d)
+		}
+	}
+	return f
+}
+
+func statisticRange(panels []panel, d int, observed float64) report.Range {
+	all := report.Range{Max: 1}
+	for _, p := range panels {
+		low, high := p.table.Range(d)
+		all = widen(all, low, high)
+	}
+	// An impossible observation stays off the picture if it would crush the rest.
+	return widen(all, 0, min(observed, 2*all.Max))
+}
+
+func (r *Request) coefficientRange(panels []panel, d int, start float64) report.Range {
+	if given := [2][]float64{r.XRange, r.YRange}[d]; len(given) == 2 {
+		return report.Range{Min: given[0], Max: given[1]}
+	}
+	// Past a change of about 9 in a tie's log-odds, little more happens.
+	radius := 0.0
+	for _, p := range panels {
+		radius = max(radius, min(3, 9/p.table.Step[d]))
+	}
+	if panels[0].space.Model.Names[d] == "edges" {
+		radius = math.Log(float64(r.N)) + 2
+	}
+	unit := math.Pow10(int(math.Floor(math.Log10(radius))))
+	return report.Range{Min: unit * math.Floor(min(-radius, 1.2*start)/unit), Max: unit * math.Ceil(max(radius, 1.2*start)/unit)}
+}
+
+func rangeNear(fitted []panel, d int) report.Range {
+	near := report.Range{Min: math.Inf(1), Max: math.Inf(-1)}
+	for _, p := range fitted {
+		radius := 4.5 * p.fit.StandardError[d]
+		if math.IsNaN(radius) {
+			radius = 1
+		}
+		near = widen(near, p.fit.Theta[d]-radius, p.fit.Theta[d]+radius)
+	}
+	return near
+}

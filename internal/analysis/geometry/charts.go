@@ -1,0 +1,108 @@
+package geometry
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"ergmlab/internal/geom"
+	"ergmlab/internal/parallel"
+	"ergmlab/internal/report"
+)
+
+// chart is one way of looking at the tables. With two statistics it is a figure for each
+// bound, and with one it is a single figure with a line for each.
+type chart struct {
+	heading, text string
+	// overCoefficients is set if the axes are the coefficients, so that a click can set them.
+	overCoefficients bool
+	draw             func(ctx context.Context, a *atlas) ([]report.Figure, error)
+}
+
+func plainly(draw func(*atlas) []report.Figure) func(context.Context, *atlas) ([]report.Figure, error) {
+	return func(_ context.Context, a *atlas) ([]report.Figure, error) { return draw(a), nil }
+}
+
+var charts = []chart{
+	{"Polytope", "Every graph is a point of the polytope. An estimate exists just when the observed statistics lie strictly inside it.",
+		false, plainly((*atlas).polytopes)},
+	{"Entropy over coefficients", "Where entropy is low, the model puts nearly all its mass on a few extreme graphs.",
+		true, plainly((*atlas).entropies)},
+	{"Entropy over mean values", "Each mean inside the polytope belongs to one law of the model. This is that law's entropy.",
+		false, func(ctx context.Context, a *atlas) ([]report.Figure, error) { return a.entropiesOverMeans(ctx) }},
+	{"Log-likelihood", "The log probability of one network with the observed statistics.",
+		true, plainly((*atlas).likelihoods)},
+	{"Two modes", "Here the law of a statistic has two humps, with a valley under half as high between them. A network near the mean is then untypical, and a chain can stick in either hump.",
+		true, plainly((*atlas).modeMaps)},
+}
+
+// drawings holds the figures of each chart, for the true tables and then the paper's.
+type drawings [2][][]report.Figure
+
+func drawCharts(ctx context.Context, threads int, truth, papers *atlas) (drawings, error) {
+	drawn := drawings{make([][]report.Figure, len(charts)), make([][]report.Figure, len(charts))}
+	return drawn, parallel.Each(ctx, threads, 2*len(charts), func(i int) (err error) {
+		drawn[i%2][i/2], err = charts[i/2].draw(ctx, []*atlas{truth, papers}[i%2])
+		return err
+	})
+}
+
+func (a *atlas) title(text string) string {
+	if a.paper {
+		return text + ", the paper's method"
+	}
+	return text
+}
+
+func (f *frame) statisticAxis(d int) report.Axis {
+	margin := max(0.6, 0.06*f.statistics[d].Max)
+	return report.Axis{Title: f.names[d], Range: &report.Range{Min: -margin, Max: f.statistics[d].Max + margin}}
+}
+
+func (f *frame) coefficientAxis(d int, ranges [2]report.Range) report.Axis {
+	return report.Axis{Title: "Coefficient of " + f.names[d], Range: &ranges[d]}
+}
+
+func span(r report.Range, points int) []float64 {
+	return floats.Span(make([]float64, points), r.Min, r.Max)
+}
+
+// brief keeps the digits that a figure can show, which keeps reports small and redraws quick.
+func brief(values []float64) []report.Number {
+	numbers := report.Numbers(values)
+	for i, v := range values {
+		if size := math.Abs(v); size < 1e-12 {
+			numbers[i] = 0
+		} else if size < 1e5 {
+			unit := math.Pow10(4 - int(math.Floor(math.Log10(size))))
+			numbers[i] = report.Number(math.Round(v*unit) / unit)
+		}
+	}
+	return numbers
+}
+
+func cells(grid geom.Grid) report.Series {
+	return report.Series{Mark: report.Cells, X: report.Numbers(grid.X), Y: report.Numbers(grid.Y), Values: brief(grid.Values)}
+}
+
+func path(name string, color report.Color, curves ...[]geom.Point) report.Series {
+	x, y := geom.Path(curves...)
+	return report.Series{Name: name, Mark: report.Line, Color: color, X: brief(x), Y: brief(y)}
+}
+
+func cross(name string, color report.Color, x, y float64) report.Series {
+	return report.Series{Name: name, Mark: report.Crosses, Color: color, X: []report.Number{report.Number(x)}, Y: []report.Number{report.Number(y)}}
+}
+
+func rule(name string, color report.Color, x float64) report.Series {
+	return report.Series{Name: name, Mark: report.Rules, Color: color, Dashed: true, X: []report.Number{report.Number(x)}}
+}
+
+// masked completes a caption where blanks may mean that nothing is known.
+func (a *atlas) masked(caption string) string {
+	if len(a.panels[0].table.Shifts) == 0 {
+		return caption
+	}
+	return caption + " Blanks are where the law lies beyond the part of the table that the run covered."
+}

@@ -1,0 +1,73 @@
+package census
+
+import "math"
+
+// Fit is the maximum-likelihood estimate for observed statistics.
+type Fit struct {
+	Existence Existence
+	// Found is set if the estimate exists and its law is known. Only then is the rest filled in.
+	Found bool
+	Law
+	LogLikelihood float64
+	// StandardError is NaN for a coefficient that is not identified, which is held at zero.
+	StandardError Pair
+	// ThetaError and LogLikelihoodError are Monte Carlo errors.
+	ThetaError         Pair
+	LogLikelihoodError float64
+}
+
+// Fit estimates the coefficients.
+func (t *Table) Fit(observed Pair) *Fit {
+	fit := &Fit{Existence: t.Existence(observed)}
+	if fit.Existence != Exists {
+		return fit
+	}
+	l, converged := t.Solve(observed, Pair{})
+	if !converged || !l.Known() {
+		return fit
+	}
+	fit.Found, fit.Law, fit.LogLikelihood = true, l, l.LogLikelihood(observed)
+	var thetas [2][]float64
+	var logLikelihoods []float64
+	for _, other := range t.LeavingOut() {
+		refit, _ := other.Solve(observed, l.Theta)
+		thetas[0], thetas[1] = append(thetas[0], refit.Theta[0]), append(thetas[1], refit.Theta[1])
+		logLikelihoods = append(logLikelihoods, refit.LogLikelihood(observed))
+	}
+	fit.LogLikelihoodError = Jackknife(logLikelihoods)
+	inverse := t.precision(l, 0)
+	for d, identified := range t.Identified() {
+		if fit.StandardError[d], fit.ThetaError[d] = math.Sqrt(inverse[d][d]), Jackknife(thetas[d]); !identified {
+			fit.StandardError[d] = math.NaN()
+		}
+	}
+	return fit
+}
+
+// Errors holds the Monte Carlo standard errors of a law's summaries.
+type Errors struct {
+	LogNormalizer, Entropy float64
+	Mean                   Pair
+}
+
+// Errors gives those of the law at theta. They are zero for an exact table.
+func (t *Table) Errors(theta Pair) Errors {
+	var values [4][]float64
+	for _, other := range t.LeavingOut() {
+		l := other.Law(theta)
+		for i, v := range [4]float64{l.LogNormalizer, l.Entropy(), l.Mean[0], l.Mean[1]} {
+			values[i] = append(values[i], v)
+		}
+	}
+	return Errors{Jackknife(values[0]), Jackknife(values[1]), Pair{Jackknife(values[2]), Jackknife(values[3])}}
+}
+
+// SmallerMode is the probability of the lesser of two modes of either statistic, or zero.
+func (t *Table) SmallerMode(theta Pair) (smaller float64) {
+	for d := range t.Dim {
+		profile := t.Profile(d)
+		profile.Hold(theta[1-d])
+		smaller = max(smaller, profile.SmallerMode(profile.Law(theta[d])))
+	}
+	return smaller
+}
