@@ -85,18 +85,12 @@ func (p *pilot) round(ctx context.Context, interval int) (*estimate.Draws, error
 		}
 		return nil
 	})
+	p.trace = p.trace.Thinned(2)
 	for c, records := range round.Chains {
-		p.trace.Chains[c] = append(everyOther(p.trace.Chains[c], p.trace.Dim), records...)
+		p.trace.Chains[c] = append(p.trace.Chains[c], records...)
 	}
 	p.steps, p.trace.Interval = p.steps+roundRecords*interval, interval
 	return round, err
-}
-
-func everyOther(records []float64, dim int) (kept []float64) {
-	for at := 0; at < len(records); at += 2 * dim {
-		kept = append(kept, records[at:at+dim]...)
-	}
-	return kept
 }
 
 // judge reports whether the pilot is over, and leaves its findings.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ergmlab/internal/formula"
 	"ergmlab/internal/network"
@@ -118,4 +119,14 @@ func Levels(attribute *network.Attribute) (names []string, codes []int) {
 		codes = append(codes, place[name]-1)
 	}
 	return names, codes
+}
+
+// GroupingIn finds an attribute of few values that a formula names in quotes.
+func (p *Picture) GroupingIn(terms string) (name string, found bool) {
+	for _, trait := range p.Traits {
+		if trait.Levels != nil && (strings.Contains(terms, `"`+trait.Name+`"`) || strings.Contains(terms, "'"+trait.Name+"'")) {
+			return trait.Name, true
+		}
+	}
+	return "", false
 }
