@@ -11,7 +11,7 @@ import (
 
 func init() {
 	register(Definition{
-		Name: "F", Example: `(~triangle, ~nodematch("group"))`, Family: operatorFamily, Suits: anyNetwork,
+		Name: "F", Example: `(~twopath, ~nodematch("group"))`, Family: operatorFamily, Suits: anyNetwork,
 		Params: []formula.Param{
 			{Name: "formula", Help: "The terms to count, after a ~."},
 			{Name: "filter", Help: `A dyad-independent term of one statistic. Ties pass where it is not 0, or as in ~!nodematch("a") and ~absdiff("a") <= 2.`},

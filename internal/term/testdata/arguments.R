@@ -1,0 +1,82 @@
+# Writes arguments.json: ergm's statistics for the arguments and two-mode terms that the
+# classic networks do not cover. The networks are those of sample() in registry_test.go.
+suppressMessages(library(ergm))
+n <- 14; v <- 0:(n - 1)
+make <- function(kind) {
+  tied <- outer(v, v, function(i, j) (i * i * 7 + j * 5 + i * j * 3 + j * j * j) %% 11 < 5 & i != j & i < 13 & j < 13)
+  net <- switch(kind,
+    directed = network(tied * 1),
+    undirected = network((tied & upper.tri(tied)) + t(tied & upper.tri(tied)), directed = FALSE),
+    "two-mode" = network(tied[1:6, 7:n] * 1, bipartite = 6, directed = FALSE))
+  net %v% "group" <- c("x", "y", "x", "z", "y", "x", "x")[v %% 7 + 1]
+  net %v% "sex" <- c("F", "M", "M", "F", "F")[v %% 5 + 1]
+  net %v% "age" <- (v * 5) %% 6 + 7
+  net
+}
+shared <- r"---(
+density + meandeg + isolates + twopath + threetrail
+nodecov(~age^2/10) + nodecov(~(age - mean(age))) + nodecov(~cbind(age, sq = age^2))
+nodefactor(c("sex", "age")) + nodefactor(~age > 9 & sex == "F")
+nodefactor("age", levels = c(3, 1)) + nodefactor("age", levels = I(c(11, 8)))
+nodefactor("group", levels = -LARGEST)
+nodefactor("group", levels = SMALLEST(2))
+nodefactor("group", base = 2) + nodefactor("age", levels = c(TRUE, FALSE)) + nodefactor("sex", base = 0)
+nodematch("group", diff = TRUE, keep = 2:3) + nodematch("group", levels = 2:3)
+nodemix("group", base = 2)
+nodemix("group", levels2 = diag(TRUE, 3))
+mm("group")
+mm(sex ~ group)
+mm(sex ~ .) + mm(. ~ group, levels2 = TRUE)
+absdiffcat("age", levels = -1) + absdiff("age", pow = 0.5) + smalldiff("age", 2)
+nodefactor("group"):nodefactor("age") + nodematch("sex") * absdiff("age")
+(nodematch("sex") + edges):nodefactor("group")
+F(~edges + twopath + isolates, ~!nodematch("sex")) + F(~dsp(0:2), ~absdiff("age") <= 2)
+offset(nodefactor("group")) + dsp(0:2) + nsp(0:2) + gwdsp(1/3, TRUE) + cycle(c(4, 6))
+)---"
+one_mode <- r"---(
+nodemix("group", levels = c(1, 3))
+triangle("sex") + triangle("group", diff = TRUE)
+triangle("group", diff = TRUE, levels = c("y", "x"))
+transitiveties("sex") + cyclicalties + cyclicalties("sex") + triadcensus
+triadcensus(c(3, 0)) + desp(1:2) + dgwnsp(0.00001, TRUE) + cycle(5)
+)---"
+own <- list(undirected = r"---(
+degree(0:2, by = "group") + degree(0:2, by = "sex", homophily = TRUE)
+degree(1:2, by = "group", levels = -1)
+degrange(0:2, by = "sex") + degrange(1, 3, by = "sex", homophily = TRUE) + degrange(c(0, 3), c(3, Inf))
+concurrent(by = "group") + concurrentties(by = "sex") + kstar(2:3, "sex") + gwdegree(0.5, TRUE, attr = "group")
+kstar(2, "group", levels = 1:2) + sociality(nodes = c(5, 2))
+)---", directed = r"---(
+idegree(0:2, by = "sex") + odegree(0:1, by = "sex", homophily = TRUE) + idegrange(2, 6) + odegrange(4, by = "group")
+istar(2, "sex") + ostar(2:3, "group") + gwidegree(0.5, TRUE, attr = "sex") + gwodegree(2, TRUE, attr = "sex")
+mutual(same = "group", diff = TRUE) + mutual(by = "group") + mutual("group", levels = 2:3)
+asymmetric("group") + asymmetric("group", diff = TRUE) + ttriple("sex") + ctriple("group", diff = TRUE)
+triadcensus(c("300", "021D")) + threetrail(levels = c(4, 2)) + cycle(3:4, semi = TRUE) + balance + nearsimmelian
+diff("age", pow = 2, dir = "h-t", sign.action = "posonly") + diff("age", pow = 0) + diff("age", sign.action = "abs")
+diff("age", pow = 3, sign.action = "negonly") + diff("age", dir = "head-tail") + sender(nodes = 2:3) + receiver(base = 1:12)
+simmelian + simmelianties + esp(0:3, type = "RTP") + nsp(0:3, type = "RTP")
+)---", "two-mode" = r"---(
+b1star(1:3) + b2star(1:3) + b1star(2, "sex") + b2star(2, "sex") + kstar(2) + degree(0:3) + isolatededges
+b1degree(0:4) + b2degree(0:4) + b1degree(2:3, by = "sex") + b2degree(0:2, by = "group")
+b1degrange(1, 4) + b2degrange(2) + b1mindegree(3) + b2mindegree(2:3) + b1concurrent + b2concurrent(by = "sex")
+b1factor("group") + b2factor("age") + b1cov("age") + b2cov(~age - mean(age)) + b1sociality + b2sociality + diff("age", dir = "b2-b1")
+b1nodematch("sex") + b1nodematch("group", diff = TRUE) + b2nodematch("sex", beta = 0.5)
+b1nodematch("sex", alpha = 0.5) + b2nodematch("sex", alpha = 0) + b2nodematch("group", beta = 0)
+b1nodematch("sex", byb2attr = "group")
+b2nodematch("sex", diff = TRUE, byb1attr = "group")
+b1nodematch("sex", alpha = 0.5, byb2attr = "sex")
+gwb1degree(0.5, TRUE) + gwb2degree(0, TRUE) + gwb1degree(0.5, TRUE, attr = "sex") + gwb2degree(1, TRUE, attr = "sex")
+b1dsp(0:3) + b2dsp(0:3) + gwb1dsp(0.25, TRUE) + gwb2dsp(2, TRUE)
+nodemix("group", b1levels = -1, b2levels = 1:2, levels2 = TRUE)
+)---")
+quoted <- function(x) paste(encodeString(x, quote = '"'), collapse = ", ")
+entries <- NULL
+for (kind in names(own)) {
+  net <- make(kind)
+  for (f in setdiff(unlist(strsplit(c(shared, if (kind != "two-mode") one_mode, own[[kind]]), "\n")), "")) {
+    s <- suppressWarnings(suppressMessages(summary(as.formula(paste("net ~", f)), term.options = list(cache.sp = FALSE))))
+    entries <- c(entries, sprintf('{"dataset": "%s", "formula": %s, "names": [%s], "values": [%s]}',
+      kind, quoted(f), quoted(names(s)), paste(s, collapse = ", ")))
+  }
+}
+writeLines(c("[", paste(entries, collapse = ",\n"), "]"), "arguments.json")
