@@ -31,6 +31,7 @@ func New(nodes int, directed bool, expectedTies int) *Graph {
 	if directed {
 		g.In = newSide(nodes, listed)
 	}
+	g.Out.mirror, g.In.mirror = g.In, g.Out
 	return g
 }
 

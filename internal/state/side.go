@@ -12,6 +12,8 @@ type Side struct {
 	// fold masks a node's number to its bit.
 	fold   int32
 	folded bool
+	// mirror lists the same ties from their other ends.
+	mirror *Side
 }
 
 // Link is one entry of a neighbour list.
@@ -26,6 +28,7 @@ const (
 	foldedWords   = 4
 	// Rows this short are intersected faster than any list is walked.
 	shortRowWords = 8
+	longList      = 32
 )
 
 func newSide(nodes, listed int) *Side {
@@ -51,8 +54,21 @@ func (s *Side) Degree(v int32) int { return len(s.lists[v]) }
 
 // Has reports whether u is a neighbour of v.
 func (s *Side) Has(v, u int32) bool {
+	return s.hinted(v, u) && (!s.folded || listed(s.lists[v], u))
+}
+
+func (s *Side) hinted(v, u int32) bool {
 	bit := u & s.fold
-	return s.rows[int(v)*s.words+int(bit>>6)]>>(bit&63)&1 != 0 && (!s.folded || listed(s.lists[v], u))
+	return s.rows[int(v)*s.words+int(bit>>6)]>>(bit&63)&1 != 0
+}
+
+// HubHas is Has for a v that may be a hub: it searches the shorter of the two
+// nodes' lists. Has stays apart because it is small enough to inline.
+func (s *Side) HubHas(v, u int32) bool {
+	if s.folded && len(s.lists[v]) > longList && len(s.mirror.lists[u]) < len(s.lists[v]) {
+		return s.mirror.Has(u, v)
+	}
+	return u != v && s.Has(v, u)
 }
 
 func listed(links []Link, node int32) bool {
@@ -104,7 +120,7 @@ func (s *Side) CountShared(v int32, other *Side, u int32) int {
 	switch {
 	case s.folded:
 		for _, link := range links {
-			if side.Has(node, link.Node) {
+			if side.hinted(node, link.Node) && side.HubHas(node, link.Node) {
 				count++
 			}
 		}
@@ -127,7 +143,7 @@ func (s *Side) AppendShared(dst []int32, v int32, other *Side, u int32) []int32 
 	if s.words > shortRowWords || s.folded {
 		if links, side, node := s.shorter(v, other, u); s.folded || len(links) <= s.words {
 			for _, link := range links {
-				if side.Has(node, link.Node) {
+				if side.hinted(node, link.Node) && (!s.folded || side.HubHas(node, link.Node)) {
 					dst = append(dst, link.Node)
 				}
 			}
