@@ -68,6 +68,7 @@ func TestExpressionsFollowR(t *testing.T) {
 		`c(1,"a",NULL)`: "1 a", `c("b","z") %in% c("a","b")`: "TRUE FALSE", "seq(2,7,by=2)": "2 4 6", "round(2.5)": "2",
 		`ifelse(c(T,F,NA),"y",0)`: "y 0 ", "addNA(c(2,NA))": "2 NA", "median(c(4,1,NA,2,9))": "3", "scale(1:3)": "-1 0 1",
 		`as.numeric(factor(c("b","a"),levels=c("b","a")))`: "1 2", "1/3": "0.333333333333333",
+		"1234567890123456 + 0:1": "1234567890123456 1234567890123457", "0 * -1": "0",
 	} {
 		node, err := Parse(text)
 		if err != nil {

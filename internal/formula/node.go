@@ -136,7 +136,10 @@ func spell(x float64, decimals int) string {
 	if math.IsInf(x, 0) {
 		return strings.TrimPrefix(strconv.FormatFloat(x, 'f', 0, 64), "+")
 	}
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x+0, 'e', decimals, 64), 64)
+	// Whole numbers keep every digit, or long ids would fall into one category.
+	if x += 0; x != math.Trunc(x) {
+		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', decimals, 64), 64)
+	}
 	fixed, scientific := strconv.FormatFloat(x, 'f', -1, 64), strconv.FormatFloat(x, 'e', -1, 64)
 	if size := math.Abs(x); len(scientific) < len(fixed) && (size < 1 || size >= 1e15) {
 		return scientific

@@ -19,7 +19,7 @@ func init() {
 			x := q.values
 			pow, label := c.power(q)
 			return Term{
-				Names: []string{"absdiff" + label + "." + q.name}, Reach: Pair, NodeKeys: [][]float64{x},
+				Names: []string{"absdiff" + label + "." + q.name}, Reach: Pair, NodeKeys: [][]float64{x}, magnitude: q.spread(pow),
 				Value: func(i, j int32, dst []float64) { dst[0] = raise(math.Abs(x[i]-x[j]), pow) },
 				Where: func(_ int, value float64) string {
 					if value == 0 {
@@ -35,13 +35,18 @@ func init() {
 // power reads pow, and gives what it adds to the term's name.
 func (c *call) power(q quantity) (pow float64, label string) {
 	pow = c.Between("pow", 0, 100)
-	if math.Pow(slices.Max(q.values)-slices.Min(q.values), pow) > largestCovariate {
+	if q.spread(pow) > largestCovariate {
 		c.Failf("pow", "differences in %s are too large for this power; rescale it, as with ~scale(%s)", q.name, q.name)
 	}
 	if pow == 1 {
 		return pow, ""
 	}
 	return pow, formula.Spell(pow)
+}
+
+// spread is the largest difference, raised to a power.
+func (q quantity) spread(pow float64) float64 {
+	return math.Pow(slices.Max(q.values)-slices.Min(q.values), pow)
 }
 
 func raise(x, pow float64) float64 {

@@ -12,6 +12,9 @@ import (
 // MaxStatistics is the most statistics that a formula may have.
 const MaxStatistics = 1000
 
+// maxTerms bounds memory, since each term holds tables as long as the list of nodes.
+const maxTerms = 300
+
 // Bind reads a formula and binds its terms to the network's nodes.
 func Bind(net *network.Network, text string) ([]Term, error) {
 	root, err := formula.Parse(text)
@@ -28,6 +31,9 @@ func Bind(net *network.Network, text string) ([]Term, error) {
 
 // BindNode binds a term, an interaction or a sum of them.
 func BindNode(net *network.Network, node *formula.Node) ([]Term, error) {
+	if countTerms(node, 1) > maxTerms {
+		return nil, node.Errorf("a formula may have %d terms, and those inside F count twice", maxTerms)
+	}
 	var terms []Term
 	total := 0
 	for _, summand := range node.Summands() {
@@ -41,6 +47,17 @@ func BindNode(net *network.Network, node *formula.Node) ([]Term, error) {
 		terms = append(terms, bound...)
 	}
 	return terms, nil
+}
+
+// countTerms counts a term once more for each F around it, which keeps a graph for it.
+func countTerms(node *formula.Node, each int) (count int) {
+	if _, isTerm := definitions[node.Text]; isTerm && node.Kind != formula.String {
+		count = each
+	}
+	for _, arg := range node.Args {
+		count += countTerms(arg, each+one(node.Is(formula.Call, "F")))
+	}
+	return count
 }
 
 func countStatistics(terms []Term) (count int) {

@@ -14,7 +14,7 @@ import (
 	"ergmlab/internal/network"
 )
 
-func readCase(t *testing.T, directed bool, ties string, nodes ...string) *network.Network {
+func readCase(t *testing.T, ties string, nodes ...string) *network.Network {
 	t.Helper()
 	file := func(name string) netio.File {
 		content, err := os.ReadFile("testdata/" + name)
@@ -27,7 +27,7 @@ func readCase(t *testing.T, directed bool, ties string, nodes ...string) *networ
 	for _, name := range nodes {
 		input.Nodes = new(file(name))
 	}
-	reading, err := netio.Read(t.Context(), input, netio.Options{Directed: directed, Undirected: !directed})
+	reading, err := netio.Read(t.Context(), input, netio.Options{Undirected: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,7 +43,7 @@ func expectFault(t *testing.T, text string, err error, column int, says string) 
 }
 
 func TestMissingValuesAreNamedAndTheAdviceWorks(t *testing.T) {
-	net := readCase(t, false, "05-missing-attribute-edges.csv", "05-missing-attribute-nodes.csv")
+	net := readCase(t, "missing-attribute-edges.csv", "missing-attribute-nodes.csv")
 	for text, says := range map[string]string{
 		`nodematch("bloc")`: "bloc has 2 missing values, at nodes c and e",
 		`nodecov(  "size")`: "size has 1 missing value, at node b",
@@ -71,11 +71,20 @@ func TestOneModeMayLackTheOthersAttributes(t *testing.T) {
 // A book of 35 triangles on one spine has closed forms.
 func TestLargeCountsOfPartnersAreNotCutOff(t *testing.T) {
 	weight := func(count float64) float64 { return math.Exp(3) * (1 - math.Pow(1-math.Exp(-3), count)) }
-	expectStatistics(t, readCase(t, false, "11-shared-partners-book.csv"),
+	expectStatistics(t, readCase(t, "book.csv"),
 		"triangle + esp(c(1, 35)) + gwesp(3, fixed = TRUE) + gwdegree(3, fixed = TRUE) + gwesp(0, fixed = TRUE) + gwdegree(0, fixed = TRUE)",
 		strings.Fields("triangle esp1 esp35 gwesp.fixed.3 gwdeg.fixed.3 gwesp.fixed.0 gwdeg.fixed.0"),
 		[]float64{35, 70, 1, 70 + weight(35), 35*weight(2) + 2*weight(36), 71, 37})
-	expectStatistics(t, readCase(t, true, "11-shared-partners-directed.csv"), `desp(0:1, type = "RTP")`, []string{"esp.RTP0", "esp.RTP1"}, []float64{8, 1})
+}
+
+// The tie d → b has the partner e, whose ties with both are mutual.
+func TestReciprocatedPartners(t *testing.T) {
+	net := network.Empty(5)
+	net.Directed = true
+	for tie := range strings.FieldsSeq("ae ba be cd db dc de eb ed") {
+		net.Ties = append(net.Ties, network.Tie{From: int32(tie[0] - 'a'), To: int32(tie[1] - 'a')})
+	}
+	expectStatistics(t, net, `desp(0:1, type = "RTP")`, []string{"esp.RTP0", "esp.RTP1"}, []float64{8, 1})
 }
 
 func TestNames(t *testing.T) {
@@ -130,6 +139,8 @@ func TestFaultsPointAtTheirCause(t *testing.T) {
 		{`triangle:nodematch("sex")`, 1, "use F"},
 		{`F(~edges, ~triangle)`, 12, "dyad-independent"},
 		{"edgecov(trade)", 9, "this network has distance"},
+		{"F(~" + strings.Repeat("triangle + ", 150) + "edges, ~edges)", 1, "300 terms"},
+		{`nodecov(~age * 1e90):absdiff(~age * 1e90)`, 21, "rescale"},
 		{"degree(0:1000)", 1, "limit is 1000"},
 		{"degree(0:600) + esp(0:600)", 17, "limit is 1000"},
 	} {

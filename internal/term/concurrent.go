@@ -8,14 +8,14 @@ func init() {
 		name := r.prefix() + "concurrent"
 		register(Definition{
 			Name: name, Params: params, Family: degreeFamily, Suits: r.suits(Undirected | TwoMode),
-			Motif: r.star(), Citation: citeMorris, instead: []string{"concurrent", "idegrange", "odegrange"},
+			Motif: r.star(), Citation: citeManual, instead: []string{"concurrent", "idegrange", "odegrange"},
 			Help:  r.word("The number of NODEs with two or more ties."),
 			build: func(c *call) Term { return concurrency(c, name, r, func(degree float64) bool { return degree == 1 }) },
 		})
 	}
 	register(Definition{
 		Name: "concurrentties", Params: params, Family: degreeFamily, Suits: Undirected | TwoMode,
-		Motif: sketch(starLayout, "aooo", "0-1 0-2* 0-3*"), Citation: citeMorris,
+		Motif: sketch(starLayout, "aooo", "0-1 0-2* 0-3*"), Citation: citeManual,
 		Help: "The sum over nodes of their ties beyond the first.",
 		build: func(c *call) Term {
 			return concurrency(c, "concurrentties", eitherEnd, func(degree float64) bool { return degree >= 1 })

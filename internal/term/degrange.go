@@ -16,7 +16,7 @@ func init() {
 				{Name: "from", Help: "The least degree that counts; several give one statistic each."},
 				{Name: "to", Default: "Inf", Help: "The first degree that no longer counts."}, byParam, homophilyParam, allLevelsParam,
 			},
-			Motif: r.star(), Citation: citeErgm4, instead: variants(name),
+			Motif: r.star(), Citation: citeManual, instead: variants(name),
 			Help:  r.word("The number of NODEs whose DEGREE is in a range."),
 			build: func(c *call) Term { return c.degreeBands(r, c.ranges(r.prefix()+"deg"), "") },
 		})
@@ -24,7 +24,7 @@ func init() {
 	for _, r := range []role{firstMode, secondMode} {
 		register(Definition{
 			Name: r.prefix() + "mindegree", Params: []formula.Param{{Name: "d", Help: "The least degrees; each gives one statistic."}},
-			Example: "(2)", Family: degreeFamily, Suits: TwoMode, Motif: r.star(), Citation: citeErgm4, instead: variants(name),
+			Example: "(2)", Family: degreeFamily, Suits: TwoMode, Motif: r.star(), Citation: citeManual, instead: variants(name),
 			Help: r.word("The number of NODEs with at least d ties."),
 			build: func(c *call) Term {
 				var bands []band

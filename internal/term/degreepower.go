@@ -9,7 +9,7 @@ func init() {
 		register(Definition{
 			Name: name, Aliases: []string{r.prefix() + "degreepopularity"}, Family: degreeFamily, Suits: r.suits(Undirected | TwoMode),
 			Motif: r.star(), instead: names,
-			Citation: "Snijders, van de Bunt and Steglich (2010), Introduction to stochastic actor-based models for network dynamics, Social Networks 32",
+			Citation: citeManual,
 			Help:     r.word("The sum of the nodes' DEGREEs, each to the power 1.5. It is a milder measure of spread than 2-stars."),
 			build: func(c *call) Term {
 				return degreeSum([]string{c.Call.Text}, r, stepTable(c.net.Size(), 1, func(d float64, row []float64) {

@@ -15,7 +15,7 @@ func init() {
 			{Name: "dir", Default: `"t-h"`, Help: `"t-h" or "b1-b2" subtracts the receiver or second mode; "h-t" or "b2-b1" does the reverse.`},
 			{Name: "sign.action", Default: `"identity"`, Help: `"abs" drops the sign; "posonly" and "negonly" count differences of one sign only.`},
 		},
-		Motif: sketch(pairLayout, "ab", "0>1"), Citation: citeErgm4, instead: []string{"absdiff"},
+		Motif: sketch(pairLayout, "ab", "0>1"), Citation: citeManual, instead: []string{"absdiff"},
 		Help:  "The sum over ties of the sender's value less the receiver's, in a numeric attribute.",
 		build: signedDiff,
 	})
@@ -57,5 +57,5 @@ func signedDiff(c *call) Term {
 			dst[0] = raise(d, pow)
 		}
 	}
-	return Term{Names: []string{name + "." + q.name}, Reach: Pair, NodeKeys: [][]float64{x}, Value: value}
+	return Term{Names: []string{name + "." + q.name}, Reach: Pair, NodeKeys: [][]float64{x}, Value: value, magnitude: q.spread(pow)}
 }

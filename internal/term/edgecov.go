@@ -23,8 +23,15 @@ func edgeCov(c *call) Term {
 	if c.Err() != nil {
 		return Term{}
 	}
+	largest := 0.0
+	for pair, x := range covariate.Values {
+		if pair.From != pair.To {
+			largest = max(largest, math.Abs(x))
+		}
+	}
 	return Term{
-		Names: []string{"edgecov." + covariate.Name}, Reach: Anywhere, Value: pairValues(c.net, covariate.Values),
+		magnitude: largest,
+		Names:     []string{"edgecov." + covariate.Name}, Reach: Anywhere, Value: pairValues(c.net, covariate.Values),
 		Where: func(_ int, value float64) string {
 			if value == 0 {
 				return "where " + covariate.Name + " is 0"

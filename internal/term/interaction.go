@@ -31,7 +31,11 @@ func bindInteraction(net *network.Network, node *formula.Node) ([]Term, error) {
 	if count := len(factors[0].Names) * len(factors[1].Names); count > MaxStatistics {
 		return nil, tooMany(node, count)
 	}
-	return append(terms, product(factors[0], factors[1])), nil
+	t := product(factors[0], factors[1])
+	if t.magnitude > largestCovariate {
+		return nil, node.Errorf("this product is too large to compute with; rescale its attributes, as with ~scale(age)")
+	}
+	return append(terms, t), nil
 }
 
 // joined makes one term of several dyad-independent ones.
@@ -42,7 +46,7 @@ func joined(terms []Term) Term {
 	all := Term{Reach: Pair}
 	for _, t := range terms {
 		all.Names, all.NodeKeys = append(all.Names, t.Names...), append(all.NodeKeys, t.NodeKeys...)
-		all.Reach = min(all.Reach, t.Reach)
+		all.Reach, all.magnitude = min(all.Reach, t.Reach), max(all.magnitude, t.magnitude)
 	}
 	all.Value = func(i, j int32, dst []float64) {
 		for at := range terms {
@@ -57,6 +61,7 @@ func joined(terms []Term) Term {
 // product multiplies two terms' statistics, with the first term's varying fastest.
 func product(a, b Term) Term {
 	t := Term{Reach: min(a.Reach, b.Reach), NodeKeys: slices.Concat(a.NodeKeys, b.NodeKeys)}
+	t.magnitude = max(1, a.magnitude) * max(1, b.magnitude)
 	for _, second := range b.Names {
 		for _, first := range a.Names {
 			t.Names = append(t.Names, first+":"+second)

@@ -5,7 +5,7 @@ import "ergmlab/internal/state"
 func init() {
 	register(Definition{
 		Name: "isolatededges", Family: degreeFamily, Suits: Undirected | TwoMode,
-		Motif: sketch(squareLayout, "aaoo", "0-1* 2-3 0-3? 1-2?"), Citation: citeErgm4,
+		Motif: sketch(squareLayout, "aaoo", "0-1* 2-3 0-3? 1-2?"), Citation: citeManual,
 		Help: "The number of ties whose two ends have no other tie.",
 		build: func(*call) Term {
 			return Term{Names: []string{"isolatededges"}, NewEvaluator: func(g *state.Graph) Evaluator { return &isolatedTies{g.Out} }}

@@ -69,3 +69,24 @@ func BenchmarkWholeNetwork(b *testing.B) {
 		}
 	}
 }
+
+// Large graphs keep their neighbours in another form than small ones, and hubs are searched
+// in another way, so the same ties must count the same with 5000 isolates added.
+func TestIsolatesDoNotChangeCountsAroundAHub(t *testing.T) {
+	for _, directed := range []bool{false, true} {
+		small := clustered(600, directed, 2)
+		if directed {
+			for _, tie := range slices.Clone(small.Ties[100:900]) {
+				small.Ties = append(small.Ties, network.Tie{From: tie.To, To: tie.From})
+			}
+		}
+		large := network.Empty(5600)
+		large.Directed = directed
+		for _, text := range []string{"triangle", "esp(0:9)", `gwesp(1, TRUE, type = "RTP")`, `dsp(1:3, type = "ISP")`, "cycle(4)", "triadcensus(3)"} {
+			want, got := recount(small, mustBind(t, small, text), small.Ties), recount(large, mustBind(t, large, text), small.Ties)
+			if !near(got, want) {
+				t.Errorf("%s: %v, want %v", text, got, want)
+			}
+		}
+	}
+}

@@ -14,7 +14,7 @@ func init() {
 			{Name: "attrs", Help: "One attribute, or two as rows ~ columns. A dot on one side gives the other side's totals."},
 			{Name: "levels", Default: "NULL", Help: "The levels that count, for both sides or as rows ~ columns."}, cellsParam,
 		},
-		Motif: sketch(pairLayout, "ab", "0-1*"), Citation: citeErgm4,
+		Motif: sketch(pairLayout, "ab", "0-1*"), Citation: citeManual,
 		Help:  "The cells of a mixing matrix: the ties from each level of one attribute to each level of the same or another.",
 		build: mixingMatrix,
 	})

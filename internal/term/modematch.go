@@ -19,7 +19,7 @@ func init() {
 				{Name: by, Default: "NULL", Help: "Count apart for each level of this attribute of the shared partner."}, allLevelsParam,
 			},
 			Motif:    sketch(triangleLayout, map[role]string{firstMode: "aaO", secondMode: "AAo"}[r], "0-2 1-2"),
-			Citation: "Bomiriya, Kuvelkar, Hunter and Triebel (2023), Modeling homophily in exponential-family random graph models for bipartite networks, arXiv:2312.05673",
+			Citation: "Bomiriya et al. (2023), Modeling homophily in exponential-family random graph models for bipartite networks, arXiv:2312.05673",
 			Help:     r.word("The number of two-paths between NODEs that share the value of an attribute. It is homophily for two-mode networks."),
 			build:    func(c *call) Term { return modeMatch(c, name, by, r) },
 		})

@@ -1,6 +1,12 @@
 package term
 
-import "ergmlab/internal/formula"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"ergmlab/internal/formula"
+)
 
 // attributeTerm names an attribute term in a role: nodecov, nodeicov, b1cov.
 func (r role) attributeTerm(stem string) string {
@@ -30,6 +36,7 @@ func nodeCov(c *call, name string, r role) Term {
 	t := Term{Reach: Pair}
 	for _, q := range c.quantities(r) {
 		t.Names, t.NodeKeys = append(t.Names, name+"."+q.name), append(t.NodeKeys, q.values)
+		t.magnitude = max(t.magnitude, floats.Norm(q.values, math.Inf(1)))
 	}
 	columns := t.NodeKeys
 	t.Value = func(i, j int32, dst []float64) {

@@ -126,5 +126,6 @@ const (
 	citeSnijders = "Snijders, Pattison, Robins and Handcock (2006), New specifications for exponential random graph models, Sociol. Methodol. 36"
 	citeDavis    = "Davis and Leinhardt (1972), The structure of positive interpersonal relations in small groups, Sociological Theories in Progress 2"
 	citeErgm4    = "Krivitsky, Hunter, Morris and Klumb (2023), ergm 4: new features for analyzing exponential-family random graph models, J. Stat. Softw. 105(6)"
+	citeManual   = "The manual of the R package ergm, version 4.12"
 	citeSimmel   = "Krackhardt and Handcock (2007), Heider vs Simmel: emergent features in dynamic structures, LNCS 4503"
 )

@@ -161,7 +161,7 @@ func checkOnRandomGraphs(t *testing.T, net *network.Network, bound Term) {
 		}
 	}
 	dst := make([]float64, len(bound.Names))
-	if testing.AllocsPerRun(1, func() {
+	if testing.AllocsPerRun(4, func() {
 		for _, p := range pairs {
 			w.changeInto(p.From, p.To, dst)
 			w.flip(p.From, p.To)

@@ -31,6 +31,9 @@ type Term struct {
 	// Where, if set, words the pairs to which a dyad-independent statistic gives this
 	// value, so as to complete "no ties ...": "inside team C". It may return "".
 	Where func(statistic int, value float64) string
+
+	// magnitude is roughly the largest value of a term that reads a covariate.
+	magnitude float64
 }
 
 // Evaluator computes a dyad-dependent term on one graph, without allocating.

@@ -9,7 +9,7 @@ func init() {
 	register(Definition{
 		Name: "threetrail", Aliases: []string{"threepath"}, Family: closureFamily, Suits: anyNetwork,
 		Params: []formula.Param{keepParam, {Name: "levels", Default: "NULL", Help: "In a directed network, which of RRR, RRL, LRR and LRL count; R is a step along a tie and L a step against one."}},
-		Motif:  sketch(squareLayout, "oooo", "3-0 0-1 1-2"), Citation: citeMorris,
+		Motif:  sketch(squareLayout, "oooo", "3-0 0-1 1-2"), Citation: citeManual,
 		Help: "The number of walks along three different ties. A triangle holds three of them.",
 		build: func(c *call) Term {
 			if !c.net.Directed {

@@ -112,14 +112,16 @@ type directedCensus struct {
 }
 
 func (e *directedCensus) Toggled(i, j int32, added bool) {
-	if e.g.Has(j, i) {
+	if e.g.Out.HubHas(j, i) {
 		step := int32(2*one(added) - 1)
 		e.mutual[i] += step
 		e.mutual[j] += step
 	}
 }
 
-func (e *directedCensus) dyad(u, v int32) int { return one(e.g.Has(u, v)) + 2*one(e.g.Has(v, u)) }
+func (e *directedCensus) dyad(u, v int32) int {
+	return one(e.g.Out.HubHas(u, v)) + 2*one(e.g.In.HubHas(u, v))
+}
 
 func (e *directedCensus) Change(i, j int32, _ int, dst []float64) {
 	g := e.g
@@ -129,7 +131,7 @@ func (e *directedCensus) Change(i, j int32, _ int, dst []float64) {
 	}
 	thirds := e.thirdNodes(quiet, busy)
 	var changes [16]int
-	without := 2 * one(g.Has(j, i))
+	without := e.dyad(i, j) & 2
 	for a, row := range thirds {
 		for b, count := range row {
 			withI, withJ := a, b
