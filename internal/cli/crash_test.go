@@ -25,8 +25,8 @@ import (
 	"ergmlab/internal/store/storetest"
 )
 
-// slowRequest takes a few seconds, and so passes a checkpoint.
-const slowRequest = `{"kind":"stub","steps":300}`
+// slowRequest takes a second or two on one core, and so passes a checkpoint.
+const slowRequest = `{"kind":"fit","n":4000,"k":"none","formula":"edges + gwesp(0.25, fixed=TRUE)","target":[4800,600]}`
 
 type process struct {
 	*exec.Cmd
@@ -35,7 +35,7 @@ type process struct {
 
 func launch(t *testing.T, args ...string) process {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], append(args, "--log-level", "warn")...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), asProgram+"=1"), t.Output()
+	cmd.Env, cmd.Stderr = append(os.Environ(), asProgram+"=1", "GOMAXPROCS=1"), t.Output()
 	stdout, err := cmd.StdoutPipe()
 	must(t, err)
 	must(t, cmd.Start())

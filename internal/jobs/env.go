@@ -46,8 +46,8 @@ func (a *attempt) Progress(snapshot func() report.Progress) {
 
 // Checkpoint does not fail a run: without a checkpoint, a crash only costs more time.
 func (a *attempt) Checkpoint(state func() ([]byte, error)) {
-	if time.Since(a.started) < checkpointInterval {
-		return
+	if time.Since(a.started) < tick {
+		return // most runs end sooner
 	}
 	a.checkpointThrottle.Do(checkpointInterval, func() {
 		encoded, err := state()
