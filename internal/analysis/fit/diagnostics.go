@@ -48,7 +48,7 @@ func (f *Fitted) diagnosticBlocks(diagnostics []Diagnostic) []report.Block {
 				Detail: "Ordinary chains were too slow here, or stuck in one mode. These chains were steered to range evenly over " + f.lawAxis() +
 					", and their draws were weighted back to the model, so they swing wider than the fitted law. " +
 					"Fresh chains from sparse and dense starts came into the range that they cover."},
-			Figures: f.traceFigures(f.Check, f.Target),
+			Figures: TraceFigures(f.Statistics, f.Check, f.Target),
 		}, paths}
 	}
 	table := &report.Table{
@@ -62,8 +62,8 @@ func (f *Fitted) diagnosticBlocks(diagnostics []Diagnostic) []report.Block {
 		})
 	}
 	return []report.Block{
-		{Heading: "Diagnostics", Verdict: mixingVerdict(diagnostics), Table: table, Figures: f.traceFigures(f.Check, f.Target)},
-		{Heading: "Densities of the simulated statistics", Folded: true, Figures: f.densityFigures()},
+		{Heading: "Diagnostics", Verdict: mixingVerdict(diagnostics), Table: table, Figures: TraceFigures(f.Statistics, f.Check, f.Target)},
+		{Heading: "Densities of the simulated statistics", Folded: true, Figures: DensityFigures(f.Statistics, f.Check, f.Target)},
 		{Heading: "Autocorrelation", Folded: true, Figures: f.autocorrelationFigures()},
 		paths,
 	}
@@ -91,7 +91,7 @@ func (f *Fitted) troubleBlocks() []report.Block {
 	var blocks []report.Block
 	if draws := f.Trouble.Draws; draws != nil {
 		blocks = append(blocks, report.Block{
-			Heading: "What the chains did", Figures: f.traceFigures(draws, f.Observed),
+			Heading: "What the chains did", Figures: TraceFigures(f.Statistics, draws, f.Observed),
 			Text: []string{"A model that fits gives chains that wander about the dashed line, the observed value."},
 		})
 	}

@@ -43,15 +43,16 @@ func pathFigures(names []string, path [][]float64) []report.Figure {
 	})
 }
 
-func (f *Fitted) traceFigures(draws *estimate.Draws, observed []float64) []report.Figure {
-	return panels("trace", f.Statistics, func(s int) report.Figure {
+// TraceFigures draws each statistic along the chains.
+func TraceFigures(names []string, draws *estimate.Draws, observed []float64) []report.Figure {
+	return panels("trace", names, func(s int) report.Figure {
 		figure := report.Figure{
-			Caption: "The value of " + f.Statistics[s] + " along each chain; the dashed line is the observed value.",
+			Caption: "The value of " + names[s] + " along each chain; the dashed line is the observed value.",
 			X:       report.Axis{Title: "Step"}, Y: report.Axis{Title: "Statistic"},
 		}
 		for c, values := range draws.Series(s) {
 			origin := draws.Origins[c]
-			line := report.Series{Name: string(origin) + " start", Mark: report.Line, Color: report.Color(slices.Index(draws.Origins, origin) / 2)}
+			line := report.Series{Name: string(origin) + " start", Mark: report.Line, Color: report.Color(slices.Index(slices.Compact(slices.Clone(draws.Origins)), origin))}
 			stride := (len(values) + tracePoints - 1) / tracePoints
 			for at := (len(values) - 1) % stride; at < len(values); at += stride {
 				line.X, line.Y = append(line.X, report.Number(at*draws.Interval)), append(line.Y, rounded(values[at]))
@@ -72,10 +73,11 @@ func rounded(x float64) report.Number {
 	return report.Number(math.Round(x*scale) / scale)
 }
 
-func (f *Fitted) densityFigures() []report.Figure {
+// DensityFigures draws a histogram of each statistic.
+func DensityFigures(names []string, draws *estimate.Draws, observed []float64) []report.Figure {
 	const bins = 20
-	return panels("density", f.Statistics, func(s int) report.Figure {
-		values := slices.Concat(f.Check.Series(s)...)
+	return panels("density", names, func(s int) report.Figure {
+		values := slices.Concat(draws.Series(s)...)
 		low, width := floats.Min(values), (floats.Max(values)-floats.Min(values))/bins
 		// Whole-number bins keep a count's histogram from looking combed.
 		if width == 0 || !slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) }) {
@@ -89,9 +91,9 @@ func (f *Fitted) densityFigures() []report.Figure {
 			bars.X = append(bars.X, rounded(low+(float64(bin)+0.5)*width))
 		}
 		return report.Figure{
-			Caption: "Simulated values of " + f.Statistics[s] + "; the dashed line is the observed value.",
+			Caption: "Simulated values of " + names[s] + "; the dashed line is the observed value.",
 			X:       report.Axis{Title: "Statistic"}, Y: report.Axis{Title: "Density"},
-			Series: []report.Series{bars, {Mark: report.Rules, X: []report.Number{report.Number(f.Target[s])}, Color: report.Ink, Dashed: true}},
+			Series: []report.Series{bars, {Mark: report.Rules, X: []report.Number{report.Number(observed[s])}, Color: report.Ink, Dashed: true}},
 		}
 	})
 }

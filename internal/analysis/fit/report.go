@@ -12,6 +12,9 @@ import (
 	"ergmlab/internal/report"
 )
 
+// NormalQuantile is the half-width of a 95% interval, in standard errors.
+const NormalQuantile = 1.959964
+
 // Fitted is a fit of any kind of model, with what its report needs besides.
 type Fitted struct {
 	*estimate.Summary
@@ -109,7 +112,7 @@ func (f *Fitted) table(result *Result) *report.Table {
 		table.Columns[2] = "Pseudo std. error"
 	}
 	for _, c := range result.Coefficients {
-		places, mark := decimalPlaces(float64(c.StdError)), stars(float64(c.P))
+		places, mark := DecimalPlaces(float64(c.StdError)), Stars(float64(c.P))
 		if c.Offset {
 			mark = "fixed"
 		}
@@ -121,16 +124,17 @@ func (f *Fitted) table(result *Result) *report.Table {
 	return table
 }
 
-// decimalPlaces shows two digits of a small standard error. Past six places, report.Decimal
+// DecimalPlaces shows two digits of a small standard error. Past six places, report.Decimal
 // turns to scientific notation.
-func decimalPlaces(stdError float64) int {
+func DecimalPlaces(stdError float64) int {
 	if !(stdError > 1e-5 && stdError < 0.01) {
 		return 3
 	}
 	return 1 - int(math.Floor(math.Log10(stdError)))
 }
 
-func stars(p float64) string {
+// Stars marks a p-value as R does.
+func Stars(p float64) string {
 	for at, level := range []float64{0.001, 0.01, 0.05, 0.1} {
 		if p < level {
 			return []string{"***", "**", "*", "."}[at]
@@ -177,11 +181,10 @@ func (f *Fitted) interpretationBlocks() []report.Block {
 	if !f.LogOdds {
 		return nil
 	}
-	const normalQuantile = 1.959964
 	table := &report.Table{ID: "odds-ratios", Columns: []string{"Term", "Odds ratio", "95% from", "95% to"}}
 	for _, row := range f.Rows {
 		if !math.IsNaN(row.StdError) && !row.Shape {
-			margin := normalQuantile * row.StdError
+			margin := NormalQuantile * row.StdError
 			table.Rows = append(table.Rows, []report.Cell{
 				report.Text(row.Name), report.Decimal(math.Exp(row.Estimate), 3),
 				report.Decimal(math.Exp(row.Estimate-margin), 3), report.Decimal(math.Exp(row.Estimate+margin), 3),

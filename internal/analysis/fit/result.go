@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"ergmlab/internal/analysis"
@@ -29,6 +30,8 @@ type Result struct {
 	Parameters     int            `json:"df"`
 	Observations   report.Number  `json:"nobs"`
 	Diagnostics    []Diagnostic   `json:"diagnostics,omitempty"`
+	// Covariance is that of the coefficients, if they are few. A decay is scaled by its term's coefficient.
+	Covariance [][]report.Number `json:"covariance,omitempty"`
 }
 
 // Coefficient is one row of the fit table.
@@ -73,6 +76,7 @@ func (f *Fitted) result() *Result {
 	result.LogLikMCError, result.NullDeviance = report.Number(f.LogLik.Error), report.Number(-2*f.NullLogLik)
 	result.AIC, result.BIC = report.Number(2*parameters-2*loglik), report.Number(parameters*math.Log(f.Observations)-2*loglik)
 	result.Parameters, result.Observations, result.Diagnostics = f.Parameters, report.Number(f.Observations), f.diagnose()
+	result.Covariance = f.covariance()
 	relative := report.Number(loglik)
 	if f.RelativeTo == "" {
 		result.LogLik, relative = report.Number(loglik), report.Number(loglik-f.NullLogLik)
@@ -81,4 +85,15 @@ func (f *Fitted) result() *Result {
 		result.LogLikRelative = &relative
 	}
 	return result
+}
+
+func (f *Fitted) covariance() (rows [][]report.Number) {
+	const maxListed = 60
+	if f.Covariance == nil || len(f.Rows) > maxListed || f.Covariance.SymmetricDim() < len(f.Rows) || f.Verdict == estimate.Infinite {
+		return nil
+	}
+	for s := range f.Rows {
+		rows = append(rows, report.Numbers(mat.Row(nil, s, f.Covariance)[:len(f.Rows)]))
+	}
+	return rows
 }
