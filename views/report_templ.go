@@ -1056,7 +1056,7 @@ func standalone(r *report.Report, command string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Blocks(r.Blocks, Links{standalone: true}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Blocks(r.BeforeView(), Links{standalone: true}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1105,6 +1105,10 @@ func standalone(r *report.Report, command string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+		}
+		templ_7745c5c3_Err = Blocks(r.AfterView(), Links{standalone: true}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = notes(r.AllNotes()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

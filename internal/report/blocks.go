@@ -2,12 +2,23 @@ package report
 
 import "slices"
 
-// AllBlocks lists the report's blocks, then its view's.
+// BeforeView lists the blocks that precede the view.
+func (r *Report) BeforeView() []Block {
+	if r.View != nil && r.View.Early {
+		return r.Blocks[:min(1, len(r.Blocks))]
+	}
+	return r.Blocks
+}
+
+// AfterView lists the other blocks.
+func (r *Report) AfterView() []Block { return r.Blocks[len(r.BeforeView()):] }
+
+// AllBlocks lists the report's blocks and its view's, in order.
 func (r *Report) AllBlocks() []Block {
 	if r.View == nil {
 		return r.Blocks
 	}
-	return slices.Concat(r.Blocks, r.View.Blocks)
+	return slices.Concat(r.BeforeView(), r.View.Blocks, r.AfterView())
 }
 
 // AllNotes lists the notes, then the private ones.

@@ -94,6 +94,8 @@ type Action struct {
 // when the reader moves a control.
 type View struct {
 	Controls []Control `json:"controls"`
+	// Early puts the view after the report's first block, and not after its last.
+	Early bool `json:"early,omitempty"`
 	// Blocks is the view at the controls' initial values.
 	Blocks []Block `json:"blocks"`
 	// Data is whatever the analysis needs to redraw. It never leaves the server.
