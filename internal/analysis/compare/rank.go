@@ -1,0 +1,136 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"ergmlab/internal/estimate"
+	"ergmlab/internal/report"
+)
+
+const (
+	// A gap within noiseErrors Monte Carlo standard errors may be noise.
+	noiseErrors = 2
+	// An AIC gap below slightGap is weak evidence even when it is exact.
+	slightGap = 2
+)
+
+func compact(text string) string {
+	return strings.TrimPrefix(strings.Join(strings.Fields(text), ""), "~")
+}
+
+// obstacle says why two estimated models' likelihoods cannot be compared, or "".
+func obstacle(a, b *Model) string {
+	switch x, y := a.Request, b.Request; {
+	case a.Verdict == estimate.Pseudolikelihood || b.Verdict == estimate.Pseudolikelihood:
+		return "a pseudolikelihood is not a likelihood"
+	case x.Weighted() != y.Weighted():
+		return "one is of the ties' weights and the other only of their presence"
+	case x.N != y.N || !sameTargets(a, b):
+		return "they were fitted to different data"
+	case compact(x.Constraints) != compact(y.Constraints):
+		return "they hold different things as observed"
+	case compact(x.Base) != compact(y.Base):
+		return "they have different base measures"
+	case a.Relative() != b.Relative() || a.Relative() && a.Bound() != b.Bound():
+		return "their log-likelihoods are relative to different things"
+	}
+	return ""
+}
+
+func sameTargets(a, b *Model) bool {
+	x, y := a.Request.Target, b.Request.Target
+	return slices.Equal(x, y) && (len(x) == 0 || compact(a.Request.Formula) == compact(b.Request.Formula))
+}
+
+// groups sorts the estimated models into sets that can be compared, largest set first,
+// and each by AIC.
+func (s *Set) groups() (groups [][]*Model) {
+	for _, m := range s.Models {
+		if !m.Estimated() {
+			continue
+		}
+		if at := slices.IndexFunc(groups, func(group []*Model) bool { return obstacle(group[0], m) == "" }); at >= 0 {
+			groups[at] = append(groups[at], m)
+		} else {
+			groups = append(groups, []*Model{m})
+		}
+	}
+	for _, group := range groups {
+		slices.SortStableFunc(group, func(a, b *Model) int { return cmp.Compare(a.AIC, b.AIC) })
+	}
+	slices.SortStableFunc(groups, func(a, b []*Model) int { return cmp.Compare(len(b), len(a)) })
+	return groups
+}
+
+// noise is the Monte Carlo standard error of a gap in deviance, AIC or BIC.
+func noise(a, b *Model) float64 {
+	return 2 * math.Hypot(float64(a.LogLikMCError), float64(b.LogLikMCError))
+}
+
+// Rank says which model has the lowest AIC and how far that can be trusted. The remarks
+// say which models were left out, and why.
+func (s *Set) Rank() (verdict *report.Verdict, remarks []string) {
+	for _, m := range s.Models {
+		if !m.Estimated() {
+			remarks = append(remarks, fmt.Sprintf("The fit of %s did not converge, so it has no estimate and is not ranked.", m.Label))
+		}
+	}
+	groups := s.groups()
+	for at := 1; at < len(groups); at++ {
+		a, b := groups[0][0], groups[at][0]
+		remarks = append(remarks, fmt.Sprintf("The likelihoods of %s and %s are not comparable: %s.", a.Label, b.Label, obstacle(a, b)))
+	}
+	if len(groups) == 0 || len(groups[0]) < 2 {
+		return &report.Verdict{Tone: report.Bad, Headline: "These models cannot be ranked", Detail: "No two of them have likelihoods that can be compared."}, remarks
+	}
+	verdict = rankGroup(groups[0])
+	if len(groups[0]) < len(s.Models) {
+		verdict.Tone = report.Caution
+		verdict.Detail += fmt.Sprintf(" Only %d of the %d models could be ranked together.", len(groups[0]), len(s.Models))
+	}
+	return verdict, remarks
+}
+
+func rankGroup(group []*Model) *report.Verdict {
+	best, next := group[0], group[1]
+	gap, spread := float64(next.AIC-best.AIC), noise(best, next)
+	verdict := &report.Verdict{
+		Tone: report.Good, Headline: capital(best.Label) + " has the lowest AIC", Detail: fmt.Sprintf("It leads %s by %.2f", next.Label, gap),
+	}
+	if spread > 0 {
+		verdict.Detail += " ± " + report.Format(spread, 2)
+	}
+	switch {
+	case gap <= noiseErrors*spread+1e-6:
+		verdict.Tone, verdict.Headline = report.Caution, capital(best.Label)+" and "+next.Label+" are level on AIC"
+		verdict.Detail = fmt.Sprintf("The gap of %.2f is within Monte Carlo noise (standard error %.2f), so another seed could reverse it.", gap, spread)
+		if spread == 0 {
+			verdict.Detail = "Their AICs are exactly equal."
+		}
+	case gap < slightGap:
+		verdict.Detail += ". A gap under 2 is weak evidence."
+	default:
+		verdict.Detail += "."
+	}
+	if byBIC := slices.MinFunc(group, func(a, b *Model) int { return cmp.Compare(a.BIC, b.BIC) }); float64(best.BIC-byBIC.BIC) > noiseErrors*noise(best, byBIC)+1e-6 {
+		verdict.Detail += " BIC, which charges more for each coefficient, prefers " + byBIC.Label + "."
+	}
+	return verdict
+}
+
+// deltas gives each model's AIC less the lowest of those that it can be compared with.
+func (s *Set) deltas() map[*Model]float64 {
+	deltas := map[*Model]float64{}
+	for _, group := range s.groups() {
+		for _, m := range group {
+			if len(group) > 1 {
+				deltas[m] = float64(m.AIC - group[0].AIC)
+			}
+		}
+	}
+	return deltas
+}

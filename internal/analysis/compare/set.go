@@ -1,0 +1,160 @@
+package compare
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/analysis/fit"
+	"ergmlab/internal/estimate"
+	"ergmlab/internal/report"
+)
+
+// Set is several fits to one network.
+type Set struct {
+	Models []*Model
+	// Subject names the network.
+	Subject string
+}
+
+// Model is one finished fit.
+type Model struct {
+	// Label is what sentences call it: "model 2" unless changed.
+	Label   string
+	Request *fit.Request
+	Report  *report.Report
+	*fit.Result
+	// terms tells the statistics apart, for finding nested models.
+	terms []string
+}
+
+// Fit runs the fits, or finds them finished.
+func Fit(ctx context.Context, env analysis.Env, fits []*fit.Request) (*Set, error) {
+	requests := make([]analysis.Request, len(fits))
+	for at, one := range fits {
+		requests[at] = one
+	}
+	reports, err := env.Parts(ctx, requests...)
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{Subject: strings.TrimPrefix(reports[0].Title, "Fit to ")}
+	for at, fitted := range reports {
+		m := &Model{Label: fmt.Sprintf("model %d", at+1), Request: fits[at], Report: fitted}
+		if m.Result, err = fit.ResultOf(fitted); err != nil {
+			return nil, err
+		}
+		set.Models = append(set.Models, m)
+	}
+	return set, nil
+}
+
+// Estimated reports whether the fit claims an estimate.
+func (m *Model) Estimated() bool { return m.Verdict != estimate.NotConverged }
+
+// Coefficient finds a row by name.
+func (m *Model) Coefficient(name string) (fit.Coefficient, bool) {
+	if at := slices.IndexFunc(m.Coefficients, func(c fit.Coefficient) bool { return c.Name == name }); at >= 0 {
+		return m.Coefficients[at], true
+	}
+	return fit.Coefficient{}, false
+}
+
+// Relative reports whether the log-likelihood is known only up to a constant.
+func (m *Model) Relative() bool { return math.IsNaN(float64(m.LogLik)) && m.LogLikRelative != nil }
+
+// Likelihood is the log-likelihood on the scale of the model's AIC.
+func (m *Model) Likelihood() float64 {
+	if m.Relative() {
+		return float64(*m.LogLikRelative)
+	}
+	return float64(m.LogLik)
+}
+
+// Bound spells k, which a weighted model lacks.
+func (m *Model) Bound() string {
+	if m.K == nil {
+		return ""
+	}
+	return string(*m.K)
+}
+
+// Names lists every model's coefficients, in the order of their first appearance.
+func (s *Set) Names() (names []string) {
+	seen := map[string]bool{}
+	for _, m := range s.Models {
+		for _, c := range m.Coefficients {
+			if !seen[c.Name] {
+				seen[c.Name], names = true, append(names, c.Name)
+			}
+		}
+	}
+	return names
+}
+
+// NewReport starts a report with the fits' notes, each once, and the given remarks first.
+func (s *Set) NewReport(title string, remarks []string) *report.Report {
+	r := &report.Report{
+		Title: title + s.Subject, Notes: slices.Clone(remarks), PrivateNotes: s.Models[0].Report.PrivateNotes,
+		Inconclusive: !slices.ContainsFunc(s.Models, (*Model).Estimated),
+	}
+	for _, m := range s.Models {
+		for _, note := range m.Report.Notes {
+			if slices.ContainsFunc(s.Models, func(other *Model) bool { return !slices.Contains(other.Report.Notes, note) }) {
+				note = capital(m.Label) + ": " + note
+			}
+			if !slices.Contains(r.Notes, note) {
+				r.Notes = append(r.Notes, note)
+			}
+		}
+	}
+	for _, fact := range s.Models[0].Report.Provenance {
+		if !slices.ContainsFunc(s.Models, func(m *Model) bool { return !slices.Contains(m.Report.Provenance, fact) }) {
+			r.Provenance = append(r.Provenance, fact)
+		}
+	}
+	return r
+}
+
+// Links offers each fit's own page.
+func (s *Set) Links() report.Block {
+	block := report.Block{Heading: "The fits"}
+	for _, m := range s.Models {
+		block.Actions = append(block.Actions, analysis.Offer("Open "+m.Label, m.Request))
+	}
+	return block
+}
+
+// capital starts a sentence, unless it starts with the symbol k.
+func capital(text string) string {
+	if strings.HasPrefix(text, "k ") {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// Interval is the coefficient's 95% interval, or missing values if it has none.
+func Interval(c fit.Coefficient) (low, middle, high report.Number) {
+	if math.IsNaN(float64(c.StdError)) {
+		return report.Missing(), report.Missing(), report.Missing()
+	}
+	return c.Estimate - fit.NormalQuantile*c.StdError, c.Estimate, c.Estimate + fit.NormalQuantile*c.StdError
+}
+
+// Cell shows an estimate with its standard error in brackets.
+func Cell(c fit.Coefficient) report.Cell {
+	places := fit.DecimalPlaces(float64(c.StdError))
+	cell := report.Decimal(float64(c.Estimate), places)
+	if c.Offset {
+		cell.Text += " (fixed)"
+	} else if !math.IsNaN(float64(c.StdError)) {
+		cell.Text = strings.TrimSpace(fmt.Sprintf("%s (%s) %s", cell.Text, report.Format(float64(c.StdError), places), fit.Stars(float64(c.P))))
+	}
+	return cell
+}
+
+// Footnote explains Cell.
+const Footnote = "Standard errors are in brackets. *** p < 0.001, ** p < 0.01, * p < 0.05, . p < 0.1."

@@ -1,0 +1,118 @@
+package goodness
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/analysis/boxplot"
+	"ergmlab/internal/analysis/fit"
+	"ergmlab/internal/gof"
+	"ergmlab/internal/report"
+)
+
+// Result is what scripts read.
+type Result struct {
+	K       *analysis.Bound `json:"k"`
+	Samples int             `json:"samples"`
+	// Settled is false if chains from different starts disagreed, or ran away.
+	Settled bool `json:"settled"`
+	// Tables is keyed by the measures' IDs, and Misses lists those that the model misses.
+	Tables map[string]Table `json:"tables"`
+	Misses []string         `json:"misses"`
+}
+
+// Table has the columns of R's gof, and one p-value for all bins together.
+type Table struct {
+	Bins     []string        `json:"bin"`
+	Observed []report.Number `json:"obs"`
+	Min      []report.Number `json:"min"`
+	Mean     []report.Number `json:"mean"`
+	Max      []report.Number `json:"max"`
+	P        []report.Number `json:"mc_p"`
+	Overall  report.Number   `json:"overall_p"`
+	// Sources is set if the counts are estimated from so many nodes.
+	Sources int `json:"sampled_sources,omitempty"`
+}
+
+func tableOf(c *gof.Comparison) Table {
+	column := func(of func(gof.Bin) float64) []report.Number {
+		values := make([]report.Number, len(c.Bins))
+		for at, bin := range c.Bins {
+			values[at] = report.Number(of(bin))
+		}
+		return values
+	}
+	t := Table{
+		Bins: []string{}, Overall: report.Number(c.P), Sources: c.Sources,
+		Observed: column(func(b gof.Bin) float64 { return b.Observed }), P: column(func(b gof.Bin) float64 { return b.P }),
+		Min: column(func(b gof.Bin) float64 { return b.Min }), Max: column(func(b gof.Bin) float64 { return b.Max }),
+		Mean: column(func(b gof.Bin) float64 { return b.Mean }),
+	}
+	for _, bin := range c.Bins {
+		t.Bins = append(t.Bins, bin.Label)
+	}
+	return t
+}
+
+func (c *check) report() (*report.Report, error) {
+	net, doubt := c.Resolved.Network, c.Doubt(c.outcome)
+	checked := &report.Report{
+		Title: "Goodness of fit to " + net.Name, Notes: c.notes(), PrivateNotes: net.Notes,
+		Provenance: c.Resolved.Provenance, Inconclusive: c.outcome.Draws == nil,
+	}
+	if doubt != nil {
+		checked.Notes = slices.Insert(checked.Notes, 0, doubt.Headline+". "+doubt.Detail)
+		checked.Blocks = []report.Block{{Verdict: doubt}, c.PilotBlock(c.outcome)}
+	}
+	result := Result{K: c.Bound(), Samples: c.Samples, Settled: doubt == nil, Tables: map[string]Table{}, Misses: []string{}}
+	plots := report.Block{Heading: "Observed against simulated"}
+	var tables []report.Block
+	for _, comparison := range c.comparisons {
+		if result.Tables[comparison.ID] = tableOf(&comparison); missed(&comparison) {
+			result.Misses = append(result.Misses, comparison.ID)
+		}
+		if len(comparison.Bins) > 0 {
+			plots.Figures = append(plots.Figures, boxplot.Figure(&comparison, "simulated networks"))
+			tables = append(tables, report.Block{Heading: comparison.Title, Folded: true, Table: boxplot.Table(&comparison)})
+		}
+	}
+	if !checked.Inconclusive {
+		checked.Blocks = slices.Concat(checked.Blocks,
+			[]report.Block{{Verdict: c.verdict(doubt == nil), Table: c.overview()}, plots, {Heading: "Next steps", Actions: c.nextSteps()}}, tables)
+	}
+	var err error
+	checked.Result, err = json.Marshal(result)
+	return checked, err
+}
+
+func (c *check) notes() []string {
+	notes := slices.Clone(c.Notes)
+	if pairs := len(c.Resolved.Network.Unobserved); pairs > 0 {
+		notes = slices.DeleteFunc(notes, func(note string) bool { return strings.Contains(note, "pairs are unobserved") })
+		notes = append(notes, fmt.Sprintf("%d pairs are unobserved. The observed column fills them in by simulation from the model, with the observed "+
+			"pairs held as they are, and is the mean of %d such completions. Simulated networks draw every pair afresh.", pairs, c.Samples))
+	}
+	for _, comparison := range c.comparisons {
+		if comparison.Sources > 0 {
+			notes = append(notes, fmt.Sprintf("%s is estimated from a sample of %d nodes, the same in every network.", comparison.Title, comparison.Sources))
+		}
+	}
+	return notes
+}
+
+func (c *check) nextSteps() []report.Action {
+	coefficients := report.Numbers(c.Coef)
+	if c.Fit != nil {
+		for _, fitted := range c.Fit.Coefficients {
+			coefficients = append(coefficients, fitted.Working)
+		}
+	}
+	return slices.Concat(
+		fit.AsForm(fit.FollowUp(c.Request, "Change the formula", "fit", nil)),
+		fit.AsForm(fit.FollowUp(c.Request, "Compare with other models", "compare", nil)),
+		fit.FollowUp(c.Request, "See a simulated network", "simulate", map[string]any{"coef": coefficients}),
+	)
+}

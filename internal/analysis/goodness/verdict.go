@@ -1,0 +1,102 @@
+package goodness
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"ergmlab/internal/analysis/boxplot"
+	"ergmlab/internal/gof"
+	"ergmlab/internal/report"
+)
+
+const level = 0.05
+
+func missed(c *gof.Comparison) bool { return c.P <= level }
+
+// remedies says what usually mends a miss in a binary model.
+var remedies = map[string]string{
+	gof.Degree:           "gwdegree or isolates",
+	gof.InDegree:         "gwidegree",
+	gof.OutDegree:        "gwodegree",
+	gof.FirstModeDegree:  "gwb1degree",
+	gof.SecondModeDegree: "gwb2degree",
+	gof.EdgewisePartners: "gwesp",
+}
+
+func (c *check) verdict(settled bool) *report.Verdict {
+	var titles, terms []string
+	var worst *gof.Comparison
+	for at := range c.comparisons {
+		comparison := &c.comparisons[at]
+		if !missed(comparison) {
+			continue
+		}
+		if worst == nil || comparison.P < worst.P {
+			worst = comparison
+		}
+		titles = append(titles, strings.ToLower(comparison.Title))
+		if term := remedies[comparison.ID]; term != "" && c.Binary != nil && !strings.Contains(c.Formula, strings.Fields(term)[0]) {
+			terms = append(terms, term)
+		}
+	}
+	if worst == nil {
+		verdict := &report.Verdict{Tone: report.Good, Headline: "No sign of misfit", Detail: fmt.Sprintf(
+			"On every measure below, the observed network lies among the %d simulated ones.", c.Samples)}
+		if !settled {
+			verdict.Tone, verdict.Headline = report.Caution, "No sign of misfit in the part of the law that was reached"
+		}
+		return verdict
+	}
+	verdict := &report.Verdict{Tone: report.Caution, Headline: "The model misses on " + listed(titles), Detail: worst.Title + ": " + widestMiss(worst) + "."}
+	if len(terms) > 0 {
+		verdict.Detail += " Terms to try: " + strings.Join(terms, "; ") + "."
+	}
+	return verdict
+}
+
+func listed(items []string) string {
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// widestMiss words the bin in which the observed count lies furthest from the simulated.
+func widestMiss(c *gof.Comparison) string {
+	var widest gof.Bin
+	most := -1.0
+	for _, bin := range c.Bins {
+		if gap := math.Abs(bin.Observed-bin.Mean) / math.Hypot(bin.Deviation, 1); gap > most {
+			widest, most = bin, gap
+		}
+	}
+	observed := boxplot.Count(widest.Observed).Text
+	found := fmt.Sprintf("the network has %s %s at %s", observed, c.Unit, widest.Label)
+	switch {
+	case c.Unit == "":
+		found = widest.Label + " is " + observed
+	case c.Endless && widest.Label == "Inf":
+		found = fmt.Sprintf("the network has %s %s with no path", observed, c.Unit)
+	case c.Names != nil:
+		found = fmt.Sprintf("the network has %s %s of type %q", observed, c.Unit, widest.Label)
+	}
+	return fmt.Sprintf("%s, where the model gives %s to %s", found, boxplot.Count(widest.Box[0]).Text, boxplot.Count(widest.Box[4]).Text)
+}
+
+func (c *check) overview() *report.Table {
+	table := &report.Table{
+		ID: "overview", Columns: []string{"Measure", "Overall p", "Finding"},
+		Footnote: fmt.Sprintf("The overall p-value judges all of a measure's bins together; with %d simulations it is at least %.2g. "+
+			"Ranges hold 95%% of the simulations. Even a true model misses on one measure in twenty.", c.Samples, 1/float64(c.Samples+1)),
+	}
+	for _, comparison := range c.comparisons {
+		finding := "fits"
+		if missed(&comparison) {
+			finding = "misses: " + widestMiss(&comparison)
+		}
+		table.Rows = append(table.Rows, []report.Cell{report.Text(comparison.Title), report.Decimal(comparison.P, 3), report.Text(finding)})
+	}
+	return table
+}

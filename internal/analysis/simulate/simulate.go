@@ -1,0 +1,108 @@
+// Package simulate is the analysis that draws networks from a model at given coefficients.
+package simulate
+
+import (
+	"context"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/analysis/law"
+	"ergmlab/internal/analysis/spec"
+	"ergmlab/internal/badinput"
+	"ergmlab/internal/estimate"
+	"ergmlab/internal/network"
+	"ergmlab/internal/report"
+	"ergmlab/internal/simulation"
+)
+
+// Request asks for a simulation.
+type Request struct {
+	spec.Model
+	Coef     []float64 `json:"coef" required:"" label:"Coefficients" help:"One for each statistic, in the formula's order. Edit them to see what each does."`
+	Samples  int       `json:"samples" default:"100" help:"How many networks to draw, in all chains together."`
+	Interval int       `json:"interval,omitempty" expert:"" help:"Steps between draws. Leave empty for nearly independent draws."`
+	Chains   int       `json:"chains" default:"4" expert:"" help:"How many chains share the draws."`
+	analysis.Seeded
+}
+
+const (
+	// maxValues limits the samples times the statistics.
+	maxValues   = 20_000_000
+	maxChains   = 1024
+	maxInterval = 1_000_000_000
+	// So many networks are kept for download, as long as they have so many ties in all.
+	keptNetworks, keptTies = 10, 100_000
+)
+
+func init() {
+	analysis.Register(analysis.Kind{
+		Title:   "Simulate networks",
+		Summary: "Draw networks from a model at chosen coefficients, and set them beside the observed one.",
+		Group:   analysis.Models,
+		New:     func() analysis.Request { return new(Request) },
+		Examples: []analysis.Example{
+			{Label: "Florentine marriages at the fitted coefficients", Request: `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","coef":[-1.67,0.41],"samples":1000}`},
+			{Label: "A strong taste for triangles fills the graph", Request: `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","coef":[-1.67,1.2],"k":"none"}`},
+			{Label: "The same coefficients, with the bound", Request: `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","coef":[-1.67,1.2],"k":2}`},
+		},
+	})
+}
+
+// Kind implements analysis.Request.
+func (*Request) Kind() string { return "simulate" }
+
+func (r *Request) prepare(ctx context.Context, env analysis.Env) (*law.Law, error) {
+	switch most := maxValues / max(1, len(r.Coef)); {
+	case r.Samples < 1 || r.Samples > most:
+		return nil, badinput.Errorf("samples must be from 1 to %d for this formula, not %d", most, r.Samples)
+	case r.Chains < 1 || r.Chains > maxChains:
+		return nil, badinput.Errorf("chains must be from 1 to %d, not %d", maxChains, r.Chains)
+	case r.Interval < 0 || r.Interval > maxInterval:
+		return nil, badinput.Errorf("the interval must be from 1 to %d steps, not %d", maxInterval, r.Interval)
+	}
+	return law.At(ctx, env, &r.Model, r.Coef)
+}
+
+// Check implements analysis.Request.
+func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, error) {
+	l, err := r.prepare(ctx, env)
+	if err != nil {
+		return analysis.Cost{}, err
+	}
+	return law.Cost(l.Network, len(l.Names), r.Samples, r.Interval), nil
+}
+
+// Run implements analysis.Request.
+func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, error) {
+	l, err := r.prepare(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	s := &simulated{Request: r, law: l}
+	s.kept = make([]*network.Network, max(1, min(r.Samples, keptNetworks, keptTies/(1+len(l.Network.Ties)))))
+	s.stride = r.Samples / len(s.kept)
+	s.Outcome, err = l.Run(ctx, simulation.Plan{
+		Samples: r.Samples, Chains: r.Chains, Interval: r.Interval, Seed: r.Seed, Threads: env.Threads(),
+		Visit: s.keep, OnProgress: law.Progress(env, 0, 1),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.report()
+}
+
+// simulated is a finished simulation.
+type simulated struct {
+	*Request
+	*simulation.Outcome
+	law *law.Law
+	// kept holds every stride-th network.
+	kept   []*network.Network
+	stride int
+}
+
+func (s *simulated) keep(sample int, chain estimate.Chain) error {
+	if at := sample / s.stride; sample%s.stride == s.stride-1 && at < len(s.kept) {
+		s.kept[at] = s.law.NetworkOf(chain)
+	}
+	return nil
+}
