@@ -51,7 +51,8 @@ func TestMissingValuesAreNamedAndTheAdviceWorks(t *testing.T) {
 		_, err := Bind(net, text)
 		expectFault(t, text, err, 11, says)
 		message, _, _ := strings.Cut(err.Error(), "\n")
-		mustBind(t, net, text[:10]+message[strings.Index(message, "~"):]+")")
+		_, advice, _ := strings.Cut(message, "~")
+		mustBind(t, net, text[:10]+"~"+advice+")")
 	}
 	expectStatistics(t, net, `~ edges + nodematch("coast")`, []string{"edges", "nodematch.coast"}, []float64{7, 4})
 	if names := mustBind(t, net, "nodefactor(~addNA(bloc))").Names; names[len(names)-1] != "nodefactor.addNA(bloc).NA" {
@@ -117,7 +118,7 @@ func TestFaultsPointAtTheirCause(t *testing.T) {
 		column int
 		says   string
 	}{
-		{"edges + triangel", 9, "did you mean triangle?"},
+		{"edges + trianle", 9, "did you mean triangle?"},
 		{"edges + age", 9, "is an attribute"},
 		{"ergm(net ~ edges)", 1, "only the formula"},
 		{"edges - triangle", 7, "joined by +"},

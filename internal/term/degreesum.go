@@ -47,9 +47,7 @@ type degreeSteps struct {
 func (e *degreeSteps) Change(i, j int32, tied int, dst []float64) {
 	first := e.steps[(e.side.Degree(e.role.end(i, j))-tied)*len(dst):][:len(dst)]
 	if e.role != eitherEnd {
-		for s, step := range first {
-			dst[s] = step
-		}
+		copy(dst, first)
 		return
 	}
 	second := e.steps[(e.side.Degree(j)-tied)*len(dst):][:len(dst)]

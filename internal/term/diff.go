@@ -29,11 +29,12 @@ func signedDiff(c *call) Term {
 	sign := 1 - 2*indicator(dir[0] == 'h' || dir == "b2-b1")
 	action := c.Choice("sign.action", "identity", "abs", "posonly", "negonly")
 	low, high, absolute := math.Inf(-1), math.Inf(1), action == "abs"
-	if action == "posonly" || absolute {
+	switch {
+	case action == "posonly" || absolute:
 		low = 0
-	} else if pow != math.Trunc(pow) {
+	case pow != math.Trunc(pow):
 		c.Failf("pow", `a negative difference has no fractional power; use sign.action = "abs" or "posonly"`)
-	} else if action == "negonly" {
+	case action == "negonly":
 		high = 0
 	}
 	name := "diff" + label

@@ -36,7 +36,7 @@ func (v partnerVariant) definition(prefix string, params ...formula.Param) Defin
 		instead: prefixed(prefix, []string{"dsp", "b1dsp", "b2dsp"}),
 	}
 	if v.mode == eitherEnd {
-		d.Params, d.Aliases = append(params, typeParam), []string{"d" + d.Name}
+		d.Params, d.Aliases = append(d.Params, typeParam), []string{"d" + d.Name}
 	}
 	return d
 }
