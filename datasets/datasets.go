@@ -85,8 +85,9 @@ func LoadWith(ctx context.Context, name string, options netio.Options) (*network
 }
 
 func (d Dataset) read(ctx context.Context, options netio.Options) (*network.Network, error) {
-	if !options.Directed && !options.Undirected && options.Symmetrize == "" {
-		options.Directed, options.Undirected = d.Directed, !d.Directed
+	declaration := "# Undirected graph\n"
+	if d.Directed {
+		declaration = "# Directed graph\n"
 	}
 	ties, err := files.ReadFile(d.Name + "/edges.csv")
 	if err != nil {
@@ -97,7 +98,7 @@ func (d Dataset) read(ctx context.Context, options netio.Options) (*network.Netw
 		return nil, err
 	}
 	reading, err := netio.Read(ctx, netio.Input{
-		Ties:  netio.File{Name: d.Name, Content: ties},
+		Ties:  netio.File{Name: d.Name, Content: append([]byte(declaration), ties...)},
 		Nodes: &netio.File{Name: d.Name + " nodes", Content: nodes},
 	}, options)
 	if err != nil {

@@ -1,6 +1,15 @@
 // Package netio turns the files that people have into networks, and back.
 package netio
 
+import (
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"ergmlab/internal/badinput"
+)
+
 // File is a named file's content. The name serves in messages and names a covariate;
 // it never decides the format.
 type File struct {
@@ -38,9 +47,54 @@ type Options struct {
 	RowLabels    string `json:"row_labels,omitempty" enum:"yes,no" expert:"" help:"Whether a matrix's first column names its rows."`
 	FromColumn   string `json:"from_column,omitempty" expert:"" help:"The column of senders, by name or by number from 1."`
 	ToColumn     string `json:"to_column,omitempty" expert:"" help:"The column of receivers, by name or by number from 1."`
-	WeightColumn string `json:"weight_column,omitempty" expert:"" help:"The column or tie attribute that holds the weights."`
+	WeightColumn string `json:"weight_column,omitempty" expert:"" help:"The column or tie attribute that holds the weights, or none."`
+	Decimal      string `json:"decimal,omitempty" enum:"point,comma" expert:"" help:"The decimal mark, for numbers such as 1,234."`
+	Blanks       string `json:"blanks,omitempty" enum:"unobserved,zero,one" expert:"" help:"What an empty weight or matrix cell means."`
+	LoneRows     string `json:"lone_rows,omitempty" enum:"isolate,skip,tie" expert:"" help:"What a row of an edge list without a receiver means; tie reads NA as a node's id."`
+	Comments     string `json:"comments,omitempty" enum:"yes,no" expert:"" help:"Whether a table's lines that start with # or % are comments."`
 
-	IDColumn         string   `json:"id_column,omitempty" label:"Id column" expert:"" help:"The node table's column that the ties refer to, by name or by number from 1."`
+	IDColumn         string   `json:"id_column,omitempty" label:"Id column" expert:"" help:"The node table's column that the ties refer to, by name or by number from 1, or row to join by position."`
 	TextAttributes   []string `json:"text_attributes,omitempty" expert:"" help:"Node attributes to keep as text although they look like numbers."`
 	NumberAttributes []string `json:"number_attributes,omitempty" expert:"" help:"Node attributes to read as numbers; other values become missing."`
+}
+
+// The values of the options that answer a question with yes or no.
+const (
+	yes = "yes"
+	no  = "no"
+)
+
+func yesNo(answer bool) string {
+	if answer {
+		return yes
+	}
+	return no
+}
+
+// answer is the person's yes or no if there is one, and otherwise the guess.
+func answer(option string, guess bool) bool {
+	return option == yes || option == "" && guess
+}
+
+func checkOptions(o Options) error {
+	for field, value := range reflect.ValueOf(o).Fields() {
+		allowed := field.Tag.Get("enum")
+		if allowed != "" && value.String() != "" && !slices.Contains(strings.Split(allowed, ","), value.String()) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			return badinput.Errorf("%s must be one of %s, not %s", name, strings.ReplaceAll(allowed, ",", ", "), quote(value.String()))
+		}
+	}
+	switch {
+	case o.Directed && (o.Undirected || o.Symmetrize != ""):
+		return badinput.Errorf("a network cannot be both directed and undirected: choose one")
+	case o.Directed && o.Modes == "two":
+		return badinput.Errorf("a two-mode network is undirected: drop directed, or set modes to one")
+	case math.IsNaN(o.Threshold) || math.IsInf(o.Threshold, 0):
+		return badinput.Errorf("threshold must be a finite number")
+	case o.NodeCount < 0 || o.NodeCount > MaxNodes:
+		return badinput.Errorf("node_count must be between 1 and %d", MaxNodes)
+	case o.SkipLines < 0:
+		return badinput.Errorf("skip_lines cannot be negative")
+	}
+	return nil
 }

@@ -1,0 +1,299 @@
+package netio
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// direction is what a file declares of a tie.
+type direction uint8
+
+const (
+	unstated direction = iota
+	directed
+	undirected
+)
+
+func directedIf(condition bool) direction {
+	if condition {
+		return directed
+	}
+	return undirected
+}
+
+// flaggedDirection reads the value of a flag called directed, which may be absent.
+func flaggedDirection(flag string) direction {
+	if flag == "" {
+		return unstated
+	}
+	return directedIf(flag == "1" || strings.EqualFold(flag, "true"))
+}
+
+// entry is a tie as the file lists it.
+type entry struct {
+	from, to   int32
+	line       int32
+	direction  direction
+	unobserved bool
+}
+
+// draft is a network as its file states it, before the rules that all formats share.
+type draft struct {
+	*parser
+	name string
+
+	ids   []string
+	index map[string]int32
+	// modes is nil, or holds 1 or 2 for each node of known mode, and otherwise 0.
+	modes []uint8
+	// declared lists the nodes that a format with node records has declared so far.
+	declared      []int32
+	isDeclared    []bool
+	allNodesKnown bool
+	// unlabelled means that the ids are positions from 1, for want of labels.
+	unlabelled bool
+	// fileOrder holds the nodes in the order of a file that lists them all.
+	fileOrder []int32
+	// statedNodes is a node count from an edge list's preamble.
+	statedNodes int
+	nodeColumns columnSet
+	// nodeTable came in the same file as the ties.
+	nodeTable *table
+
+	entries []entry
+	// direction holds for the entries that state none.
+	direction direction
+	// isMatrix means that a pair left out is stated to have no tie.
+	isMatrix   bool
+	tieColumns columnSet
+	// weights is the tie column that the format itself makes the weights.
+	weights *column
+	// covariates came in the same file as the ties.
+	covariates []*draft
+}
+
+func (p *parser) newDraft() *draft {
+	return &draft{parser: p, nodeColumns: columnSet{parser: p}, tieColumns: columnSet{parser: p}}
+}
+
+// find returns the node with this id.
+func (d *draft) find(id string) (int32, bool) {
+	if d.index == nil {
+		d.index = make(map[string]int32, len(d.ids))
+		for v, id := range d.ids {
+			d.index[id] = int32(v)
+		}
+	}
+	v, ok := d.index[id]
+	return v, ok
+}
+
+// node returns the node with this id, which it adds if need be.
+func (d *draft) node(id string) int32 {
+	if v, ok := d.find(id); ok {
+		return v
+	}
+	if len(d.ids) >= MaxNodes {
+		d.fail(0, "it has more than the limit of %d nodes", MaxNodes)
+	}
+	v := int32(len(d.ids))
+	d.index[id], d.ids = v, append(d.ids, id)
+	if d.modes != nil {
+		d.modes = append(d.modes, 0)
+	}
+	return v
+}
+
+// unusedID returns id, made longer if a node already has it.
+func (d *draft) unusedID(id string) string {
+	for {
+		if _, taken := d.find(id); !taken {
+			return id
+		}
+		id += "+"
+	}
+}
+
+// add lists a tie and returns its row in the tie columns.
+func (d *draft) add(from, to int32, line int, way direction) int32 {
+	if len(d.entries) >= MaxTies {
+		d.fail(line, "it lists more than the limit of %d ties", MaxTies)
+	}
+	d.entries = append(grown(d.entries), entry{from: from, to: to, line: int32(line), direction: way})
+	return int32(len(d.entries) - 1)
+}
+
+// grown doubles a full slice; append's own smaller steps copy a long one five times over.
+func grown[T any](items []T) []T {
+	if len(items) < cap(items) {
+		return items
+	}
+	return slices.Grow(items, len(items))
+}
+
+// addValued lists a tie whose weight the format gives as text.
+func (d *draft) addValued(from, to int32, line int, way direction, value string) {
+	row := d.add(from, to, line, way)
+	if value == "1" {
+		return
+	}
+	if d.weights == nil {
+		d.weights = d.tieColumns.named("value")
+	}
+	d.weights.set(row, value)
+}
+
+// addCell lists a matrix cell unless it is zero.
+func (d *draft) addCell(from, to int32, line int, way direction, value string) {
+	if strings.Trim(value, "0.") == "" && value != "." {
+		return
+	}
+	if number, ok := plainNumber(value); !ok || number != 0 {
+		d.addValued(from, to, line, way, value)
+	}
+}
+
+// declare adds the node of a node record.
+func (d *draft) declare(id string, line int) int32 {
+	if id = strings.TrimSpace(id); id == "" {
+		d.fail(line, "a node has no id")
+	}
+	v := d.node(id)
+	d.isDeclared = append(d.isDeclared, make([]bool, len(d.ids)-len(d.isDeclared))...)
+	if d.isDeclared[v] {
+		d.fail(line, "two nodes have the id %s", quote(id))
+	}
+	d.isDeclared[v], d.declared = true, append(d.declared, v)
+	return v
+}
+
+// link adds the tie of a tie record, which may come before its nodes' records.
+func (d *draft) link(from, to string, line int, way direction) int32 {
+	if from, to = strings.TrimSpace(from), strings.TrimSpace(to); from == "" || to == "" {
+		d.fail(line, "a tie lacks its source or its target")
+	}
+	return d.add(d.node(from), d.node(to), line, way)
+}
+
+// closeRecords puts the nodes in the order of their records.
+func (d *draft) closeRecords() {
+	if len(d.declared) == 0 || !d.ok() {
+		return
+	}
+	d.allNodesKnown = true
+	if strangers := d.putFirst(d.declared); len(strangers) > 0 {
+		d.note("%s (%s) appeared in ties without being declared, and %s added.",
+			plural(len(strangers), "node"), some(strangers), agree(len(strangers), "was", "were"))
+	}
+}
+
+// putFirst moves distinct nodes to the front, and returns the ids of the others.
+func (d *draft) putFirst(nodes []int32) []string {
+	placed := make([]bool, len(d.ids))
+	for _, v := range nodes {
+		placed[v] = true
+	}
+	order := slices.Clone(nodes)
+	for v := range d.ids {
+		if !placed[v] {
+			order = append(order, int32(v))
+		}
+	}
+	d.reorder(order)
+	return d.ids[len(nodes):]
+}
+
+// reorder makes order[i] the i-th node.
+func (d *draft) reorder(order []int32) {
+	if slices.IsSorted(order) {
+		return
+	}
+	position, ids, modes := make([]int32, len(order)), make([]string, len(order)), slices.Clone(d.modes)
+	for i, v := range order {
+		position[v], ids[i] = int32(i), d.ids[v]
+		if modes != nil {
+			modes[i] = d.modes[v]
+		}
+	}
+	d.ids, d.index, d.modes = ids, nil, modes
+	for i, e := range d.entries {
+		d.entries[i].from, d.entries[i].to = position[e.from], position[e.to]
+	}
+	lists := [][]int32{d.fileOrder}
+	for _, c := range d.nodeColumns.all {
+		lists = append(lists, c.rows)
+	}
+	for _, nodes := range lists {
+		for i, v := range nodes {
+			nodes[i] = position[v]
+		}
+	}
+}
+
+// number gives a format that counts its nodes n of them, the first firstMode in a mode
+// of their own. Labels become the ids if they tell the nodes apart, and else their names.
+// Parsers call it last, so that a count in a broken file costs nothing.
+func (d *draft) number(n, firstMode int, labels []string) {
+	d.allNodesKnown, d.index = true, nil
+	if len(labels) == n && distinct(labels) && !slices.Contains(labels, "") {
+		d.ids = labels
+	} else {
+		d.ids, d.unlabelled = counting(n, 1), true
+		for v, label := range labels[:min(n, len(labels))] {
+			if label != "" {
+				d.nodeColumns.named("name").set(int32(v), label)
+			}
+		}
+	}
+	if 0 < firstMode && firstMode < n {
+		d.modes = append(slices.Repeat([]uint8{1}, firstMode), slices.Repeat([]uint8{2}, n-firstMode)...)
+	}
+}
+
+// counting spells n whole numbers, from first on.
+func counting(n, first int) []string {
+	texts := make([]string, n)
+	for i := range texts {
+		texts[i] = strconv.Itoa(first + i)
+	}
+	return texts
+}
+
+func distinct(texts []string) bool {
+	_, found := firstRepeat(texts)
+	return !found
+}
+
+func firstRepeat(texts []string) (int, bool) {
+	seen := make(map[string]bool, len(texts))
+	for i, text := range texts {
+		if seen[text] {
+			return i, true
+		}
+		seen[text] = true
+	}
+	return 0, false
+}
+
+// size reads a number of nodes that a header states.
+func (p *parser) size(text string, line int) (int, error) {
+	n, ok := plainNumber(text)
+	switch {
+	case !ok || n < 0 || !isWhole(n):
+		return 0, p.errorf(line, "expected a number of nodes, found %s", quote(text))
+	case n > MaxNodes:
+		return 0, p.errorf(line, "it declares %s nodes, more than the limit of %d", clip(text), MaxNodes)
+	}
+	return int(n), nil
+}
+
+// position reads a node's number, from 1 to n, as a position from 0.
+func (p *parser) position(text string, n, line int) int32 {
+	v, err := strconv.Atoi(text)
+	if err != nil || v < 1 || v > n {
+		p.fail(line, "expected a node number from 1 to %d, found %s", n, quote(text))
+		return 0
+	}
+	return int32(v - 1)
+}

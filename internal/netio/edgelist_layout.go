@@ -1,0 +1,190 @@
+package netio
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// listLayout says what the columns of an edge list hold; -1 is no column.
+type listLayout struct {
+	header                      bool
+	names                       []string
+	from, to, weight, direction int
+	// others are the remaining columns of numbers.
+	others []int
+}
+
+func (t *table) listLayout() (listLayout, error) {
+	layout := listLayout{weight: -1, direction: -1}
+	if t.width < 2 {
+		return layout, t.errorf(t.head[0].line, "an edge list needs two columns, but %s is one; "+
+			"the separator may be a comma, semicolon, tab, bar or space", quote(t.head[0].at(0)))
+	}
+	var err error
+	if layout.header, err = t.listHasHeader(); err != nil {
+		return layout, err
+	}
+	headings, first := make([]string, t.width), 0
+	if layout.header {
+		headings, first = t.head[0].cells, 1
+		if t.hasRowNames() {
+			headings = t.headings()
+		}
+		if len(headings) < 2 || len(headings) > t.width && t.separator == spaces && !namesEndpoints(headings) {
+			headings = make([]string, t.width)
+		}
+	} else if t.width == 2 && slices.ContainsFunc(t.head, func(r row) bool { return len(r.cells) == 3 && isNumber(r.at(2)) }) {
+		headings = make([]string, 3)
+	}
+	layout.names = distinctNames(headings, "column ")
+	if err := t.findEndpoints(&layout, headings); err != nil {
+		return layout, err
+	}
+	for at, heading := range headings {
+		cells := t.headColumn(at, first)
+		switch {
+		case at == layout.from || at == layout.to || filled(cells) == 0:
+		case layout.header && every(cells, func(cell string) bool { return cell == "" || statedDirection(heading, cell) != unstated }):
+			layout.direction = at
+		case at > layout.from && mostly(cells, isTieValue) && !notWeightWords.has(heading):
+			layout.others = append(layout.others, at)
+		}
+	}
+	return layout, t.findWeightColumn(&layout, headings)
+}
+
+func mostly(cells []string, holds func(string) bool) bool {
+	count := 0
+	for _, cell := range cells {
+		if holds(cell) {
+			count++
+		}
+	}
+	return 2*count > len(cells)
+}
+
+// hasRowNames reports whether an edge list starts with R's unheaded row names.
+func (t *table) hasRowNames() bool {
+	return t.width > 2 && t.shortHeader() && answer(t.options.RowLabels, t.quotedStart || isCounter(t.headColumn(0, 1)))
+}
+
+func (t *table) listHasHeader() (bool, error) {
+	first := t.head[0]
+	if stated := cmp.Or(t.options.Header, t.header); stated != "" {
+		return stated == yes, nil
+	}
+	if namesEndpoints(first.cells) || first.at(0) == "" && filled(first.cells) > 1 {
+		return true, nil
+	}
+	if isNumber(first.at(0)) && isNumber(first.at(1)) {
+		return false, nil
+	}
+	for at, cell := range first.cells {
+		if below := t.headColumn(at, 1); len(below) > 0 && !isTieValue(cell) && every(below, isNumber) &&
+			(at > 1 || every(t.headColumn(1-at, 1), isNumber) && !isNumber(first.at(1-at))) {
+			return true, nil
+		}
+	}
+	if len(first.cells) > 2 && isNumber(first.at(2)) {
+		return false, nil
+	}
+	for r := range t.body(true) {
+		if slices.Contains(first.cells[:min(2, len(first.cells))], r.at(0)) || r.at(1) != "" && (r.at(1) == first.at(0) || r.at(1) == first.at(1)) {
+			return false, nil
+		}
+	}
+	if t.hasRowNames() || findPair(first.cells) >= 0 && len(t.head) > 1 && !t.resemblesIDs(first) || findWeights(first.cells) > 1 {
+		return true, nil
+	}
+	if t.resemblesIDs(first) || len(t.head) == 1 {
+		return false, nil
+	}
+	return false, t.ask(first.line, "header", []string{yes, no},
+		"%s and %s appear nowhere else, so they may be column names or a tie", quote(first.at(0)), quote(first.at(1)))
+}
+
+// resemblesIDs reports whether a row starts with ids like those below it: single letters
+// among single letters, or n1 among n3 and n4.
+func (t *table) resemblesIDs(first row) bool {
+	pattern := func(id string) string {
+		if len(id) == 1 && !isNumber(id) {
+			return "letter"
+		}
+		return strings.TrimRight(id, "0123456789")
+	}
+	return every(t.head, func(r row) bool { return pattern(r.at(0)) == pattern(first.at(0)) })
+}
+
+func (t *table) findEndpoints(layout *listLayout, headings []string) (err error) {
+	unsure := false
+	switch pair := findPair(headings); {
+	case namesEndpoints(headings):
+		layout.from, layout.to = findEndpoint(headings, senderWords), findEndpoint(headings, receiverWords)
+	case pair >= 0:
+		layout.from, layout.to = pair, pair+1
+	case layout.header && len(headings) > 2 && (headings[0] == "" && headings[1] != "" || rowNumberWords.has(headings[0]) && isCounter(t.headColumn(0, 1))):
+		layout.from, layout.to = 1, 2
+	default:
+		layout.from, layout.to = 0, 1
+		unsure = layout.header && (word(headings[0]) == "id" && distinct(t.headColumn(0, 1)) && (len(headings) > 2 || nameWords.has(headings[1])) ||
+			notWeightWords.has(headings[0]) && !namesNodes(headings[:1]) && len(headings) > 2)
+	}
+	if t.options.FromColumn != "" {
+		if layout.from, err = t.findColumn(layout.names, "from_column", t.options.FromColumn); err != nil {
+			return err
+		}
+		if !namesEndpoints(headings) {
+			layout.to = (layout.from + 1) % len(headings)
+		}
+	} else if unsure {
+		return t.ask(t.head[0].line, "from_column", layout.names, "no columns are named like from and to; this may be a node table")
+	}
+	if t.options.ToColumn != "" {
+		if layout.to, err = t.findColumn(layout.names, "to_column", t.options.ToColumn); err != nil {
+			return err
+		}
+	}
+	if layout.from == layout.to {
+		return t.ask(0, "to_column", layout.names, "column %s cannot hold both senders and receivers", quote(layout.names[layout.from]))
+	}
+	return nil
+}
+
+// noWeights is the value of the weight_column option that reads none.
+const noWeights = "none"
+
+func (t *table) findWeightColumn(layout *listLayout, headings []string) (err error) {
+	switch named := findWeights(headings); {
+	case t.options.WeightColumn == noWeights:
+	case t.options.WeightColumn != "":
+		if layout.weight, err = t.findColumn(layout.names, "weight_column", t.options.WeightColumn); err != nil {
+			return err
+		}
+		if layout.weight == layout.from || layout.weight == layout.to {
+			return t.errorf(0, "column %s cannot hold both nodes and weights", quote(layout.names[layout.weight]))
+		}
+	case named >= 0 && named != layout.from && named != layout.to:
+		layout.weight = named
+	case len(layout.others) == 1 && layout.header || len(layout.others) > 0 && !layout.header && layout.others[0] == 2:
+		layout.weight = layout.others[0]
+		if !t.secondary {
+			t.note("The numbers of %s were taken as weights; set weight_column to none if they are not.", quote(layout.names[layout.weight]))
+		}
+	}
+	layout.others = slices.DeleteFunc(layout.others, func(at int) bool { return at == layout.weight })
+	return nil
+}
+
+// statedDirection reads a cell of Gephi's Type column, or of one headed Directed.
+func statedDirection(heading, cell string) direction {
+	switch value, isLogical := logical(cell); {
+	case strings.EqualFold(cell, "directed"):
+		return directed
+	case strings.EqualFold(cell, "undirected"):
+		return undirected
+	case isLogical && strings.EqualFold(heading, "directed"):
+		return directedIf(value == 1)
+	}
+	return unstated
+}

@@ -1,0 +1,227 @@
+package netio
+
+import (
+	"slices"
+	"strings"
+)
+
+// byRow is the value of the id_column option that joins by position.
+const byRow = "row"
+
+// match pairs the rows of a table, or the nodes of a covariate, with a network's nodes.
+type match struct {
+	// nodes holds each row's node, or -1.
+	nodes []int32
+	found int
+	// loose counts the rows that match only if letter case and spacing are ignored.
+	loose int
+}
+
+func looseKey(id string) string { return strings.ToLower(strings.Join(strings.Fields(id), " ")) }
+
+// matchKeys finds each key among labels, of which only the unique can be found.
+func matchKeys(keys, labels []string) match {
+	m := match{nodes: slices.Repeat([]int32{-1}, len(keys))}
+	taken := make([]bool, len(labels))
+	for pass, spell := range []func(string) string{strings.TrimSpace, looseKey} {
+		index := make(map[string]int32, len(labels)-min(m.found, len(labels)))
+		for v, label := range labels {
+			if taken[v] || label == "" {
+				continue
+			}
+			if _, repeated := index[spell(label)]; repeated {
+				v = -1
+			}
+			index[spell(label)] = int32(v)
+		}
+		if len(index) == 0 {
+			break
+		}
+		for i, key := range keys {
+			if m.nodes[i] >= 0 {
+				continue
+			}
+			if v, ok := index[spell(key)]; ok && v >= 0 && !taken[v] {
+				m.nodes[i], taken[v] = v, true
+				m.found, m.loose = m.found+1, m.loose+pass
+			}
+		}
+	}
+	return m
+}
+
+// match finds keys among the nodes' ids, or among their names if more are found there.
+func (d *draft) match(keys []string) match {
+	best := matchKeys(keys, d.ids)
+	for _, c := range d.nodeColumns.all {
+		if best.found < min(len(keys), len(d.ids)) && (nameWords.has(c.name) || word(c.name) == "id") {
+			if other := matchKeys(keys, c.dense(len(d.ids))); other.found > best.found {
+				best = other
+			}
+		}
+	}
+	return best
+}
+
+func (n *nodeTable) keys(at int) []string {
+	keys := slices.Clone(n.columns[at].cells)
+	for i, key := range keys {
+		keys[i] = unguard(key)
+	}
+	return keys
+}
+
+// candidates lists the columns that may identify nodes, the likeliest first. Numbers
+// under other headings, such as ages, could match ids by chance.
+func (n *nodeTable) candidates() []int {
+	var found []int
+	for _, suits := range []func(at int) bool{
+		func(at int) bool { return idWords.has(n.headings[at]) },
+		func(at int) bool { return nameWords.has(n.headings[at]) },
+		func(at int) bool {
+			return strings.HasSuffix(word(n.headings[at]), "id") && distinct(n.columns[at].cells)
+		},
+		func(at int) bool { return at == 1 && n.headings[0] == "" && distinct(n.columns[at].cells) },
+		func(at int) bool { return at == 0 },
+		func(at int) bool {
+			return len(found) < 10 && !isNumber(n.columns[at].cells[0]) && distinct(n.columns[at].cells)
+		},
+	} {
+		for at := range n.columns {
+			if !slices.Contains(found, at) && suits(at) {
+				found = append(found, at)
+			}
+		}
+	}
+	return found
+}
+
+// findKey returns the column that joins the table to the nodes, or -1 for its row order.
+func (p *parser) findKey(d *draft, n *nodeTable) (key int, m match, err error) {
+	names := distinctNames(n.headings, "V")
+	if wanted := p.options.IDColumn; wanted == byRow && findName(names, byRow) < 0 {
+		return -1, d.matchPositions(counting(len(n.lines), 1)), nil
+	} else if wanted != "" {
+		if key, err = p.findColumn(names, "id_column", wanted); err != nil {
+			return 0, m, err
+		}
+		m = d.match(n.keys(key))
+	} else {
+		for i, at := range n.candidates() {
+			if other := d.match(n.keys(at)); i == 0 || other.found > m.found {
+				key, m = at, other
+			}
+			if m.found == len(d.ids) {
+				break
+			}
+		}
+	}
+	if m.found == len(d.ids) || len(d.ids) == 0 {
+		return key, m, nil
+	}
+	if d.allNodesKnown && len(n.lines) == len(d.ids) && (d.unlabelled || m.found == 0) {
+		if byNumber := d.matchPositions(n.keys(key)); byNumber.found == len(d.ids) {
+			p.note("Column %s of the node table was matched to the nodes' positions in %s.", quote(names[key]), p.file)
+			return key, byNumber, nil
+		}
+		if d.unlabelled && d.nodeColumns.byName["name"] == nil {
+			p.note("%s has no node labels, so the node table's rows were taken in order.", p.file)
+			return -1, d.matchPositions(counting(len(n.lines), 1)), nil
+		}
+	}
+	if m.found == 0 {
+		return 0, m, p.ask(0, "id_column", append(names, byRow), "its nodes (%s) match nothing in the node table %s, whose column %s holds %s",
+			some(d.ids), n.file, quote(names[key]), some(n.columns[key].cells))
+	}
+	return key, m, nil
+}
+
+// matchPositions reads keys as positions, from 0 if one of them is 0 and else from 1.
+// In an edge list the ids themselves are those positions.
+func (d *draft) matchPositions(keys []string) match {
+	if d.allNodesKnown {
+		return matchKeys(keys, counting(len(d.ids), offset(!slices.Contains(keys, "0"))))
+	}
+	_, fromZero := d.find("0")
+	return matchKeys(counting(len(keys), offset(!fromZero)), d.ids)
+}
+
+// join gives the nodes the table's attributes and order, and adds its isolates.
+func (p *parser) join(d *draft, n *nodeTable) error {
+	key, m, err := p.findKey(d, n)
+	if err != nil {
+		return err
+	}
+	_, fromZero := d.find("0")
+	keys := counting(len(n.lines), offset(!fromZero))
+	p.reading.Settled.IDColumn = byRow
+	if key >= 0 {
+		if keys, err = n.checkKeys(key, &m); err != nil {
+			return err
+		}
+		p.reading.Settled.IDColumn = n.columns[key].name
+		p.reading.NodeColumns = append(p.reading.NodeColumns, Column{Name: n.columns[key].name, Role: RoleID, Examples: n.columns[key].examples()})
+	}
+	var isolates []string
+	absent := len(d.ids) - m.found
+	for i, v := range m.nodes {
+		if v < 0 {
+			m.nodes[i], isolates = d.node(d.unusedID(keys[i])), append(isolates, keys[i])
+		}
+	}
+	for at, c := range n.columns {
+		isRowNumber := at == 0 && (n.headings[0] == "" || word(n.headings[0]) == "unnamed0") && every(c.cells, isNumber)
+		if at == key && !nameWords.has(c.name) || isRowNumber || n.headings[at] == "" && filled(c.cells) == 0 {
+			continue
+		}
+		c.rows = slices.Clone(m.nodes)
+		d.nodeColumns.put(c)
+	}
+	strangers := d.putFirst(m.nodes)
+	if absent > 0 && len(isolates) > 0 && d.allNodesKnown {
+		return p.errorf(0, "it has nodes (%s) that the node table %s lacks, and lacks some that the table has (%s); make their ids agree",
+			some(strangers), n.file, some(isolates))
+	}
+	d.allNodesKnown = true
+	p.noteJoin(isolates, strangers, m.loose)
+	return nil
+}
+
+// checkKeys refuses empty and contradictory ids, and drops rows that only repeat others.
+func (n *nodeTable) checkKeys(key int, m *match) ([]string, error) {
+	keys, firstRow, kept := n.keys(key), make(map[string]int, len(n.lines)), 0
+	for i, id := range keys {
+		if id == "" {
+			return nil, n.errorf(n.lines[i], "the node has no id in column %s", quote(n.columns[key].name))
+		}
+		if earlier, repeated := firstRow[id]; repeated {
+			if every(n.columns, func(c *column) bool { return c.cells[i] == c.cells[earlier] }) {
+				continue
+			}
+			return nil, n.errorf(n.lines[i], "node %s is already on line %d, with other values", quote(id), n.lines[earlier])
+		}
+		firstRow[id], keys[kept], n.lines[kept], m.nodes[kept] = kept, id, n.lines[i], m.nodes[i]
+		for _, c := range n.columns {
+			c.cells[kept] = c.cells[i]
+		}
+		kept++
+	}
+	for _, c := range n.columns {
+		c.cells = c.cells[:kept]
+	}
+	m.nodes = m.nodes[:kept]
+	return keys[:kept], nil
+}
+
+func (p *parser) noteJoin(isolates, strangers []string, loose int) {
+	if n := len(isolates); n > 0 {
+		p.note("%s (%s) %s.", plural(n, "node"), some(isolates),
+			agree(n, "appears only in the node table and was kept as an isolate", "appear only in the node table and were kept as isolates"))
+	}
+	if n := len(strangers); n > 0 {
+		p.note("%s (%s) %s not in the node table, so %s attributes are missing.", plural(n, "node"), some(strangers), agree(n, "is", "are"), agree(n, "its", "their"))
+	}
+	if loose > 0 {
+		p.note("%s of the node table matched only when letter case and spacing were ignored.", plural(loose, "id"))
+	}
+}

@@ -1,0 +1,17 @@
+package netio
+
+// The limits on input.
+const (
+	// MaxFileBytes bounds each file, before and after decompression.
+	MaxFileBytes = 200 << 20
+	// MaxNodes bounds a network's nodes.
+	MaxNodes = 2_000_000
+	// MaxTies bounds the ties that a file lists.
+	MaxTies = 20_000_000
+
+	maxDepth      = 100
+	maxNetworks   = 10_000
+	maxAttributes = 10_000
+	// maxCells bounds nodes times attributes, and the cells of a workbook's sheet.
+	maxCells = 50_000_000
+)

@@ -1,0 +1,105 @@
+package netio
+
+import (
+	"math"
+	"slices"
+)
+
+// chooseWeights picks the tie column that holds the weights, if any does.
+func (p *parser) chooseWeights(d *draft) error {
+	if p.reading.Settled.Format == "edgelist" {
+		return nil
+	}
+	names := d.tieColumns.names()
+	switch wanted := p.options.WeightColumn; {
+	case wanted == noWeights:
+		d.weights = nil
+	case wanted != "":
+		at := findName(names, wanted)
+		if at < 0 {
+			return p.ask(0, "weight_column", append(names, noWeights), "its ties have no attribute %s", quote(wanted))
+		}
+		d.weights = d.tieColumns.all[at]
+	case d.weights == nil:
+		if at := findWeights(names); at >= 0 && (word(names[at]) == "weight" || every(d.tieColumns.all[at].cells, isTieValue)) {
+			d.weights = d.tieColumns.all[at]
+		}
+	}
+	var unused []string
+	for _, c := range d.tieColumns.all {
+		shown := Column{Name: c.name, Role: RoleWeight, Examples: c.examples()}
+		if c != d.weights {
+			if shown.Role = RoleIgnored; filled(c.cells) > 0 && every(c.cells, isTieValue) && !notWeightWords.has(c.name) {
+				unused = append(unused, c.name)
+			}
+		}
+		p.reading.Columns = append(p.reading.Columns, shown)
+	}
+	if len(unused) > 0 && d.weights == nil {
+		p.note("The ties have numbers (%s) that were not used; weight_column makes one the weights.", some(unused))
+	}
+	return nil
+}
+
+// arcs weighs the entries by a column, which may be nil. A tie without a value weighs 1.
+func (d *draft) arcs(weights *column) ([]arc, error) {
+	if weights == nil {
+		weights = &column{}
+	}
+	mark, err := d.decimalMark(weights)
+	if err != nil {
+		return nil, err
+	}
+	fallback, ok := eitherNumber(weights.fallback, mark)
+	if !ok {
+		fallback = 1
+	}
+	arcs := make([]arc, len(d.entries))
+	for i, e := range d.entries {
+		arcs[i] = arc{e.from, e.to, fallback}
+	}
+	for i, row := range weights.rows {
+		if !d.ok() {
+			return nil, d.failure
+		}
+		cell, e := weights.cells[i], d.entries[row]
+		if arcs[row].weight, ok = tieValue(cell, mark); !ok && e.from != e.to {
+			return nil, d.errorf(int(e.line), "the value %s of the tie from %s to %s is not a finite number",
+				quote(cell), quote(d.ids[e.from]), quote(d.ids[e.to]))
+		}
+	}
+	for i, e := range d.entries {
+		if e.unobserved {
+			arcs[i].weight = math.NaN()
+		}
+	}
+	return arcs, nil
+}
+
+// declaredDirection is what the file states. Where it mixes arcs with undirected ties,
+// those are added to arcs in the other direction too, and counted.
+func (d *draft) declaredDirection(arcs []arc) (declared direction, all []arc, doubled int) {
+	wayOf := func(e entry) direction {
+		if e.direction == unstated {
+			return d.direction
+		}
+		return e.direction
+	}
+	for _, way := range []direction{undirected, directed} {
+		if slices.ContainsFunc(d.entries, func(e entry) bool { return wayOf(e) == way }) {
+			declared = way
+		}
+	}
+	switch declared {
+	case unstated:
+		declared = d.direction
+	case directed:
+		for i, e := range d.entries {
+			if wayOf(e) == undirected && e.from != e.to {
+				arcs, doubled = append(arcs, arc{e.to, e.from, arcs[i].weight}), doubled+1
+			}
+		}
+	case undirected:
+	}
+	return declared, arcs, doubled
+}
