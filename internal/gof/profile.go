@@ -99,6 +99,8 @@ type Profile struct {
 	// Triangles, TwoPaths and Degeneracy are of the skeleton.
 	Triangles, TwoPaths float64
 	Degeneracy          int
+	// Transitivity is the share of two-paths from i to j, along the ties' directions, that a tie from i to j closes.
+	Transitivity float64
 	// MeanDistance and Longest are over the pairs that have a path, as far as measured.
 	MeanDistance float64
 	Longest      int
@@ -145,7 +147,7 @@ func (p *Profiler) Profile(ctx context.Context, net *network.Network) (*Profile,
 	if err != nil {
 		return nil, err
 	}
-	profile.Triangles = closed.count()
+	profile.Triangles, profile.Transitivity = closed.count(), closed.transitivity(profile.TwoPaths)
 	profile.Distributions = append(profile.Distributions, closed.edgewisePartners(), distances, cores, closed.triads())
 	return profile, nil
 }

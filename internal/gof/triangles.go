@@ -32,12 +32,15 @@ type closure struct {
 	directed bool
 	skeleton *network.Skeleton
 	later    [][]link
+	// around counts each node's dyads of each kind.
+	around [][both + 1]int32
 	// byCode counts triangles by their triadCode.
 	byCode [64]int64
 }
 
 func findTriangles(ctx context.Context, net *network.Network, skeleton *network.Skeleton, order []int32) (*closure, error) {
 	c := &closure{directed: net.Directed, skeleton: skeleton, later: orient(net, skeleton, order)}
+	c.around = make([][both + 1]int32, net.Size())
 	// place[w] is one more than w's position among the current node's links.
 	place := make([]int32, net.Size())
 	for v, links := range c.later {
@@ -46,6 +49,8 @@ func findTriangles(ctx context.Context, net *network.Network, skeleton *network.
 		}
 		for at, l := range links {
 			place[l.to] = int32(at + 1)
+			c.around[v][l.dyad]++
+			c.around[l.to][l.dyad.reversed()]++
 		}
 		for at := range links {
 			ab, beyond := &links[at], c.later[links[at].to]
@@ -136,4 +141,21 @@ func (c *closure) edgewisePartners() Distribution {
 		}
 	}
 	return d
+}
+
+// transitivity takes the skeleton's two-paths, and counts its own if ties have directions.
+func (c *closure) transitivity(twoPaths float64) float64 {
+	if !c.directed {
+		return 3 * c.count() / twoPaths
+	}
+	var closed, paths float64
+	for _, links := range c.later {
+		for _, l := range links {
+			closed += float64(l.onward*int32(l.dyad&sent) + l.back*int32(l.dyad>>1))
+		}
+	}
+	for _, dyads := range c.around {
+		paths += float64(dyads[sent]+dyads[both])*float64(dyads[received]+dyads[both]) - float64(dyads[both])
+	}
+	return closed / paths
 }

@@ -112,9 +112,9 @@ func (s *survey) summaries() []summary {
 	oneMode := !s.net.TwoMode()
 	return slices.DeleteFunc([]summary{
 		{"Reciprocity (share of ties returned)", func(s *shape) float64 { return 2 * float64(s.ties-s.joined) / float64(s.ties) }, s.net.Directed},
-		{"Triangles", func(s *shape) float64 { return s.Triangles }, oneMode},
-		{"Transitivity (share of two-paths closed)", func(s *shape) float64 { return 3 * s.Triangles / s.TwoPaths }, oneMode},
-		{"Two-stars", func(s *shape) float64 { return s.TwoPaths }, true},
+		{"Triangles", func(s *shape) float64 { return s.Triangles }, oneMode && !s.net.Directed},
+		{"Transitivity (share of two-paths closed)", func(s *shape) float64 { return s.Transitivity }, oneMode},
+		{"Two-stars", func(s *shape) float64 { return s.TwoPaths }, !s.net.Directed},
 		{"Degeneracy", func(s *shape) float64 { return float64(s.Degeneracy) }, true},
 		{"Isolates", func(s *shape) float64 { return float64(s.isolates) }, true},
 		{"Components", func(s *shape) float64 { return float64(s.components) }, true},
@@ -130,7 +130,7 @@ func (s *survey) summaryTable() *report.Table {
 		table.Columns = append(table.Columns, "Random: mean", "Least", "Most", "")
 	}
 	if s.net.Directed {
-		table.Footnote = "Reciprocity and distances follow the ties' directions. The other rows are of the undirected skeleton."
+		table.Footnote = "Degeneracy and components ignore the ties' directions."
 	}
 	for _, row := range s.summaries() {
 		var values []float64
