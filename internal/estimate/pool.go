@@ -66,12 +66,13 @@ func (p *pool) balance(logDensities [][]float64) {
 			shares = append(shares, source.worth/float64(source.count()))
 		}
 	}
-	// Each run's mean log density over its own rows is a fair first guess at its normaliser.
-	first := 0
+	// The latest run covers all earlier ones. How far another's log density lies above
+	// its own, on that other's rows, is a fair first guess at their normalisers' ratio.
+	first, latest := 0, logDensities[len(p.runs)-1]
 	for r, source := range p.runs {
-		own := logDensities[r][first : first+source.count()]
-		floats.AddConst(-floats.Sum(own)/float64(len(own)), logDensities[r])
-		first += len(own)
+		end := first + source.count()
+		floats.AddConst((floats.Sum(latest[first:end])-floats.Sum(logDensities[r][first:end]))/float64(end-first), logDensities[r])
+		first = end
 	}
 	densities := mat.NewDense(count, len(p.runs), nil)
 	for n := range count {
