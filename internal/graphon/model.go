@@ -53,6 +53,15 @@ func (m Model) With(term int, coefficient float64) Model {
 	return m
 }
 
+// WithEdge returns the model with an edge term, added at zero if need be, and its position.
+func (m Model) WithEdge() (Model, int) {
+	if at := slices.IndexFunc(m.Terms, func(t motif.Term) bool { return len(t.Edges) == 1 }); at >= 0 {
+		return m, at
+	}
+	m.Terms = slices.Concat([]motif.Term{{Motif: motif.Edge()}}, m.Terms)
+	return m, 0
+}
+
 // polynomial is Σ β·u^e(H), the tilt's value on the constant kernel u. Entry e is the
 // coefficient of u^e.
 type polynomial []float64

@@ -17,21 +17,32 @@ func RelabelledDistance(ctx context.Context, a, b motif.Kernel) (Bounds, error) 
 	if len(a.Masses) == 1 || len(b.Masses) == 1 {
 		return CutDistance(a, b), nil
 	}
-	bestA, bestB, least := a, b, math.Inf(1)
-	others := arrangements(b)
-	for _, first := range arrangements(a) {
-		if err := ctx.Err(); err != nil {
-			return Bounds{}, err
-		}
-		for _, second := range others {
-			if gap := meanSquare(difference(first, second)); gap < least {
-				bestA, bestB, least = first, second, gap
-			}
-		}
+	bestA, bestB := closest(arrangements(a), arrangements(b))
+	if err := ctx.Err(); err != nil {
+		return Bounds{}, err
 	}
 	high := CutDistance(bestA, bestB).High
 	low, err := invariantGap(ctx, a, b)
 	return Bounds{min(low, high), high}, err
+}
+
+// Aligned reorders a kernel's blocks to resemble a target, as far as a few sortings can.
+func Aligned(k, target motif.Kernel) motif.Kernel {
+	aligned, _ := closest(arrangements(k), []motif.Kernel{target})
+	return aligned
+}
+
+// closest picks the pair with the least mean squared difference.
+func closest(firsts, seconds []motif.Kernel) (a, b motif.Kernel) {
+	a, b, least := firsts[0], seconds[0], math.Inf(1)
+	for _, first := range firsts {
+		for _, second := range seconds {
+			if gap := meanSquare(difference(first, second)); gap < least {
+				a, b, least = first, second, gap
+			}
+		}
+	}
+	return a, b
 }
 
 func degreesOf(k motif.Kernel) []float64 {

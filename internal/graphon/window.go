@@ -70,7 +70,7 @@ func (p *Plane) Window() Window {
 		return rounded(Window{Point{c.X - 2*dx, c.Y - 1.4*dy}, Point{c.X + 1.4*dx, c.Y + 2*dy}})
 	}
 	unit := p.unit(resting(p.Base))
-	return rounded(Window{Point{-2 * unit.X, -2 * unit.Y}, Point{2 * unit.X, 0.8 * unit.Y}})
+	return rounded(Window{Point{-2 * unit.X, -2 * unit.Y}, Point{2 * unit.X, 1.2 * unit.Y}})
 }
 
 // unit is how far each coefficient must move to shift u* from a rung by about one spread.

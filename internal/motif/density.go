@@ -29,6 +29,16 @@ func (k Kernel) Row(a int) []float64 {
 	return k.Values[a*n : (a+1)*n]
 }
 
+// BlocksOf deals n nodes, in order, to the blocks in proportion to their masses.
+func (k Kernel) BlocksOf(n int) []int {
+	ends := floats.CumSum(make([]float64, len(k.Masses)), k.Masses)
+	blocks := make([]int, n)
+	for node := range blocks {
+		blocks[node], _ = slices.BinarySearch(ends[:len(ends)-1], (float64(node)+0.5)/float64(n))
+	}
+	return blocks
+}
+
 // Density is t(H, k): the mean, over all maps of the motif's vertices into the blocks,
 // of the product of the values on its edges. It sums out one vertex at a time, in about
 // Work(blocks) multiplications.

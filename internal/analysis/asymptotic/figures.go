@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"ergmlab/internal/graphon"
 	"ergmlab/internal/motif"
 	"ergmlab/internal/report"
@@ -101,11 +99,9 @@ func KernelFigure(id, title string, k motif.Kernel, spanning ...float64) report.
 		size = 120
 	}
 	cells := report.Series{Mark: report.Cells}
-	ends := floats.CumSum(make([]float64, len(k.Masses)), k.Masses)
-	blocks := make([]int, size)
+	blocks := k.BlocksOf(size)
 	for i := range blocks {
 		centre := (float64(i) + 0.5) / float64(size)
-		blocks[i], _ = slices.BinarySearch(ends[:len(ends)-1], centre)
 		Mark(&cells, centre, centre)
 	}
 	for _, a := range blocks {

@@ -3,11 +3,9 @@ package phase
 import (
 	"context"
 	"math"
-	"slices"
 
 	"ergmlab/internal/analysis/asymptotic"
 	"ergmlab/internal/graphon"
-	"ergmlab/internal/motif"
 	"ergmlab/internal/report"
 )
 
@@ -25,9 +23,7 @@ type Placement struct {
 // A model with no edge term gets one at zero. One that has no other term has no diagram,
 // and gives no blocks and a nil Placement.
 func Place(ctx context.Context, m graphon.Model) ([]report.Block, *Placement, error) {
-	if !slices.ContainsFunc(m.Terms, func(t motif.Term) bool { return len(t.Edges) == 1 }) {
-		m.Terms = slices.Insert(slices.Clone(m.Terms), 0, motif.Term{Motif: motif.Edge()})
-	}
+	m, _ = m.WithEdge()
 	x, y, ok := m.Axes()
 	if !ok {
 		return nil, nil, nil
@@ -52,24 +48,28 @@ func Place(ctx context.Context, m graphon.Model) ([]report.Block, *Placement, er
 		Actions: []report.Action{asymptotic.SpecOf(m).Offer("Explore this phase diagram", "phase")},
 	}
 	peaks, noLimit := m.Peaks()
+	block.Verdict = fitVerdict(m, peaks, noLimit)
+	axes := [2]string{m.Terms[x].Name, m.Terms[y].Name}
+	return []report.Block{block}, &Placement{Axes: axes, JumpDistance: report.Number(place.Distance), InBand: len(peaks) > 1}, nil
+}
+
+func fitVerdict(m graphon.Model, peaks []graphon.Peak, noLimit error) *report.Verdict {
 	switch {
 	case noLimit != nil:
-		block.Verdict = &report.Verdict{Tone: report.Caution, Headline: "These coefficients give no large-network limit", Detail: "In the limit, " + noLimit.Error() + "."}
+		return &report.Verdict{Tone: report.Caution, Headline: "These coefficients give no large-network limit", Detail: "In the limit, " + noLimit.Error() + "."}
 	case len(peaks) > 1:
-		block.Verdict = &report.Verdict{
+		return &report.Verdict{
 			Tone: report.Caution, Headline: "The fit lies in the band where chains can stick",
 			Detail: "On a large network these coefficients allow separate phases, and a small change can switch between them.",
 		}
 	case m.Theorem() == graphon.NoTheorem:
-		block.Verdict = &report.Verdict{
+		return &report.Verdict{
 			Tone: report.Caution, Headline: "The fit has one constant phase, but no theorem covers it",
 			Detail: "On a large network it might split into blocks, which this diagram does not show.",
 		}
 	default:
-		block.Verdict = &report.Verdict{Tone: report.Good, Headline: "The fit has a single phase, with limiting mean weight " + asymptotic.Brief(peaks[0].U)}
+		return &report.Verdict{Tone: report.Good, Headline: "The fit has a single phase, with limiting mean weight " + asymptotic.Brief(peaks[0].U)}
 	}
-	axes := [2]string{m.Terms[x].Name, m.Terms[y].Name}
-	return []report.Block{block}, &Placement{Axes: axes, JumpDistance: report.Number(place.Distance), InBand: len(peaks) > 1}, nil
 }
 
 func distanceFacts(plane *graphon.Plane, place graphon.Placement) []report.Fact {

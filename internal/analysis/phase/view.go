@@ -79,6 +79,9 @@ func viewAt(ctx context.Context, plane *graphon.Plane, d *graphon.Diagram, point
 	}
 	top.Figures = append(top.Figures, asymptotic.ScoreFigure(m, limit))
 	here.Verdict, here.Facts = asymptotic.Verdict(limit), asymptotic.Facts(limit)
+	if here.Figures, err = simulated(ctx, m, limit, seed); err != nil {
+		return nil, err
+	}
 	if limit.Steps != nil {
 		here.Figures = slices.Insert(here.Figures, 0, asymptotic.StepsFigure(limit))
 	}

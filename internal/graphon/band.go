@@ -1,0 +1,38 @@
+package graphon
+
+import "math"
+
+// EdgeRange returns a stretch of the edge coefficient, around the model's own, that
+// crosses the whole band in which g has several maxima. With no band it is enough to
+// move u* by about two standard deviations each way.
+func (m Model) EdgeRange(peak Peak) (low, high float64) {
+	m, edge := m.WithEdge()
+	own := m.Terms[edge].Coefficient
+	low, high = own, own
+	p := newLadder(m.Base).profile(m.polynomial())
+	for _, r := range p.rungs {
+		if p.pullSlope(r) > 0 {
+			stationary := own - p.pull(r)/2
+			low, high = min(low, stationary), max(high, stationary)
+		}
+	}
+	margin := 0.3 * (high - low)
+	if margin == 0 {
+		margin = 1 / math.Sqrt(max(resting(m.Base).variance, rungAt(m.Base, peak.Tilt).variance))
+	}
+	if !m.With(edge, high+margin).Finite(InTheLimit) {
+		return low - margin, (high + m.Base.Support().MaxTilt()/2) / 2
+	}
+	return low - margin, high + margin
+}
+
+// Valleys returns the local minimum of g between each peak and the next.
+func (m Model) Valleys(peaks []Peak) (valleys []float64) {
+	p := ladder{base: m.Base}.profile(m.polynomial())
+	for i := 1; i < len(peaks); i++ {
+		// Each peak is itself a zero of pull, so start just inside them.
+		inset := 1e-6 * (peaks[i].Tilt - peaks[i-1].Tilt)
+		valleys = append(valleys, p.between(peaks[i-1].Tilt+inset, peaks[i].Tilt-inset).U)
+	}
+	return valleys
+}
