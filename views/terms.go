@@ -10,6 +10,7 @@ import (
 	"ergmlab/internal/motif"
 	"ergmlab/internal/network"
 	"ergmlab/internal/term"
+	"ergmlab/internal/valued"
 )
 
 // termFamily is a section of the reference page. The formula box reads its completions
@@ -29,19 +30,32 @@ func termFamilies() []termFamily {
 		last := &families[len(families)-1]
 		last.terms = append(last.terms, definition)
 	}
-	return append(families, homomorphismFamily())
+	return append(families, weightedFamilies()...)
 }
 
-func homomorphismFamily() termFamily {
-	family := termFamily{heading: "Homomorphism densities, for weighted models and limits", weighted: true}
-	for _, d := range motif.Catalogue() {
-		definition := term.Definition{Name: d.Name, Params: d.Params, Help: d.Help, Example: d.Example, Suits: term.Undirected}
+var valuedSuits = map[valued.Networks]term.Suits{
+	valued.AnyNetwork: term.Undirected | term.Directed | term.TwoMode, valued.Directed: term.Directed, valued.Undirected: term.Undirected,
+}
+
+// weightedFamilies gives each weighted term the picture of its motif or of its binary kin.
+func weightedFamilies() []termFamily {
+	plain := termFamily{heading: "Weighted models", weighted: true}
+	densities := termFamily{heading: "Homomorphism densities, for weighted models and limits", weighted: true}
+	for _, d := range valued.Catalogue() {
+		definition := term.Definition{Name: d.Name, Params: d.Params, Help: d.Help, Example: d.Example, Suits: valuedSuits[d.Networks]}
 		if motifs, err := motif.Parse(d.Example); err == nil {
 			definition.Motif = onCircle(motifs[0])
+			densities.terms = append(densities.terms, definition)
+			continue
 		}
-		family.terms = append(family.terms, definition)
+		kin, found := term.Lookup(strings.Replace(d.Name, "weights", "ties", 1))
+		if !found {
+			kin, _ = term.Lookup("edges")
+		}
+		definition.Motif = kin.Motif
+		plain.terms = append(plain.terms, definition)
 	}
-	return family
+	return []termFamily{plain, densities}
 }
 
 func onCircle(m motif.Motif) (picture term.Motif) {

@@ -15,6 +15,7 @@ import (
 	"ergmlab/internal/analysis/spec"
 	"ergmlab/internal/network"
 	"ergmlab/internal/report"
+	"ergmlab/internal/valued"
 	"ergmlab/views"
 )
 
@@ -40,34 +41,44 @@ func (s *Server) observedPart(c echo.Context) error {
 	if !viewerOf(c).MayStart || strings.TrimSpace(values.Get("formula")) == "" {
 		return render(c, http.StatusOK, views.Observed(net, nil, nil))
 	}
-	table, err := observed(c.Request().Context(), net, values.Get("formula"), values.Get("base"))
+	table, err := observed(c.Request().Context(), net, &spec.Model{Formula: values.Get("formula"), Base: values.Get("base"), K: analysis.NoBound})
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return render(c, http.StatusOK, views.Observed(net, nil, problemOf("", err)))
 	}
 	return render(c, http.StatusOK, views.Observed(net, table, nil))
 }
 
-func observed(ctx context.Context, net *network.Network, formula, base string) (*report.Table, error) {
+func observed(ctx context.Context, net *network.Network, model *spec.Model) (*report.Table, error) {
 	ctx, stop := context.WithTimeout(ctx, countingTime)
 	defer stop()
 	if err := counting.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer counting.Release(1)
-	if strings.TrimSpace(base) != "" {
-		return nil, nil
-	}
-	m, err := (&spec.Model{Formula: formula, K: analysis.NoBound}).Binary(net)
-	if err != nil {
-		return nil, err
-	}
-	values, err := m.Statistics(ctx, net.Ties)
+	names, values, err := statistics(ctx, net, model)
 	if err != nil {
 		return nil, err
 	}
 	table := &report.Table{Columns: []string{"Statistic", "Observed"}}
 	for i, value := range values {
-		table.Rows = append(table.Rows, []report.Cell{report.Text(m.Names[i]), report.Brief(value)})
+		table.Rows = append(table.Rows, []report.Cell{report.Text(names[i]), report.Brief(value)})
 	}
 	return table, nil
+}
+
+func statistics(ctx context.Context, net *network.Network, model *spec.Model) (names []string, values []float64, _ error) {
+	if model.Weighted() {
+		m, err := valued.Bind(net, model.Base, model.Formula)
+		if err != nil {
+			return nil, nil, err
+		}
+		values, err = m.Statistics(ctx, net)
+		return m.Names, values, err
+	}
+	m, err := model.Binary(net)
+	if err != nil {
+		return nil, nil, err
+	}
+	values, err = m.Statistics(ctx, net.Ties)
+	return m.Names, values, err
 }

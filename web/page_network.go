@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"time"
@@ -11,12 +12,14 @@ import (
 
 	"ergmlab/datasets"
 	"ergmlab/internal/analysis"
+	"ergmlab/internal/analysis/describe"
+	"ergmlab/internal/badinput"
+	"ergmlab/internal/export"
+	"ergmlab/internal/netio"
+	"ergmlab/internal/network"
 	"ergmlab/internal/site"
 	"ergmlab/views"
 )
-
-// The kinds of analysis that pages start by name.
-const describeKind, fitKind = "describe", "fit"
 
 func (s *Server) networksPage(c echo.Context) error {
 	uploads, err := s.site.Uploads(c.Request().Context(), viewerOf(c))
@@ -46,7 +49,7 @@ func (s *Server) networkPage(c echo.Context) error {
 		}
 		page.Title, page.Uploaded = upload.Name, true
 	}
-	if fit, err := analysis.Lookup(fitKind); err == nil {
+	if fit, err := analysis.Lookup("fit"); err == nil {
 		values := url.Values{"network": {page.Name}, "formula": {cmp.Or(dataset.Formula, "edges")}}
 		page.Fit = &views.Form{Kind: fit, Values: values, FixedNetwork: true}
 	}
@@ -62,14 +65,7 @@ func (s *Server) networkPage(c echo.Context) error {
 }
 
 func (s *Server) description(c echo.Context, name string) (views.Run, error) {
-	kind, err := analysis.Lookup(describeKind)
-	if err != nil {
-		return views.Run{}, err
-	}
-	request, err := kind.FromValues(url.Values{"network": {name}})
-	if err != nil {
-		return views.Run{}, err
-	}
+	request := analysis.Complete(&describe.Request{Source: analysis.Source{Network: name}})
 	id, err := s.site.Submit(c.Request().Context(), viewerOf(c), request)
 	if err != nil {
 		return views.Run{}, err
@@ -78,8 +74,20 @@ func (s *Server) description(c echo.Context, name string) (views.Run, error) {
 	return s.loadRun(c, id)
 }
 
+var networkWriters = map[string]func(io.Writer, *network.Network) error{
+	"ties.csv": netio.WriteEdgeList, "nodes.csv": netio.WriteNodeTable,
+	"network.graphml": netio.WriteGraphML, "network.net": netio.WritePajek,
+}
+
 func (s *Server) networkFile(c echo.Context) error {
-	return site.ErrNotFound
+	write, known := networkWriters[c.Param("file")]
+	net, err := s.site.Network(c.Request().Context(), viewerOf(c), analysis.Source{Network: c.Param("name")})
+	if !known || badinput.Is(err) {
+		return site.ErrNotFound
+	} else if err != nil {
+		return err
+	}
+	return sendFile(c, export.File{Name: c.Param("file"), ContentType: echo.MIMEOctetStream, Write: func(w io.Writer) error { return write(w, net) }})
 }
 
 func (s *Server) deleteNetwork(c echo.Context) error {

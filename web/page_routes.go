@@ -42,6 +42,7 @@ func (s *Server) pageRoutes(e *echo.Echo) {
 	e.POST("/start", s.startRequest)
 
 	get("/results", s.resultsPage)
+	e.POST("/results/compare", s.compareRuns)
 	get("/a/:id", s.runPage)
 	e.POST("/a/:id/cancel", s.cancelRun)
 	e.POST("/a/:id/share", s.shareRun)

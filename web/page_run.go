@@ -4,7 +4,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -73,20 +72,6 @@ func (s *Server) runPage(c echo.Context) error {
 		}
 	}
 	return render(c, http.StatusOK, views.RunPage(run))
-}
-
-func (s *Server) resultsPage(c echo.Context) error { return s.renderResults(c, http.StatusOK, nil) }
-
-func (s *Server) renderResults(c echo.Context, status int, fault *views.Problem) error {
-	runs, err := s.site.Runs(c.Request().Context(), viewerOf(c))
-	if err != nil {
-		return err
-	}
-	// Opening a network's page runs its description, which nobody thinks of as a result.
-	runs = slices.DeleteFunc(runs, func(run *site.Run) bool {
-		return run.Kind == describeKind && run.Request != nil && len(analysis.Values(run.Request)) == 1
-	})
-	return render(c, status, views.Results(runs, fault))
 }
 
 func (s *Server) cancelRun(c echo.Context) error {

@@ -17,7 +17,7 @@ import (
 // Request asks for a comparison.
 type Request struct {
 	analysis.Source
-	Formulas    []string `json:"formula,omitempty" sep:"none" label:"Formulas" help:"One formula for each model. May be repeated."`
+	Formulas    []string `json:"formula,omitempty" sep:"none" widget:"formula" label:"Formulas" help:"One formula for each model. May be repeated."`
 	K           []string `json:"k,omitempty" label:"Degeneracy bound k" help:"A number, observed (the default) or none: one for all models, or one for each, such as 2,none."`
 	Base        string   `json:"base,omitempty" widget:"base" label:"Base measure" help:"Turns on weighted models, such as poisson(1). Leave empty for binary ones."`
 	Constraints string   `json:"constraints,omitempty" expert:"" help:"What all the models hold as observed, as for a fit."`

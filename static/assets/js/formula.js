@@ -29,7 +29,9 @@ class FormulaBox {
     this.form = /** @type {HTMLFormElement} */ (this.box.form);
     this.observe = oneAtATime(async () => {
       const values = formValues(this.form);
-      values.set("formula", this.box.value);
+      const { value, selectionStart, dataset } = this.box;
+      const line = value.slice(0, selectionStart).split("\n").length - 1;
+      values.set("formula", dataset.lines === undefined ? value : value.split("\n")[line]);
       if (values.get("network") && this.box.name === "formula") this.observed.replaceChildren(await fetchPart("/formula", values));
     }, (message) => (this.observed.textContent = message));
 
