@@ -73,28 +73,12 @@ func (f *fitter) tabulate(summary *estimate.Summary, d design, structure *logit.
 		}
 		summary.Rows = append(summary.Rows, row)
 	}
-	withhold := func(s int, estimate float64) {
-		row := &summary.Rows[s]
-		row.Estimate, row.StdError, row.MCError = estimate, math.NaN(), math.NaN()
+	summary.Withhold(structure, func(relation logit.Relation) string {
+		return f.wordPairs(d, structure.Divergence, relation.Null(), relation.Statistic)
+	})
+	if pairs := float64(f.model.Network.Pairs() - int64(len(f.model.Network.Unobserved))); structure.Divergence != nil && summary.Observations < pairs {
+		summary.Notes = append(summary.Notes, fmt.Sprintf("BIC counts the %.0f pairs that the infinite coefficients leave open.", summary.Observations))
 	}
-	for _, relation := range structure.Collinear {
-		withhold(relation.Statistic, math.NaN())
-		summary.Notes = append(summary.Notes, f.wordCollinearity(relation))
-	}
-	divergence := structure.Divergence
-	if divergence == nil {
-		return
-	}
-	for _, s := range unidentified(divergence) {
-		withhold(s, math.NaN())
-		if diverges(divergence, s) && !f.isDecay(s) {
-			withhold(s, math.Copysign(math.Inf(1), divergence.Direction[s]))
-		}
-	}
-	if summary.Verdict != estimate.Pseudolikelihood {
-		summary.Verdict = estimate.Infinite
-	}
-	summary.Notes = append(summary.Notes, f.wordDivergence(summary, d, divergence)...)
 }
 
 // observations counts the observed pairs that are free, less those that dyad-independent

@@ -1,0 +1,117 @@
+package estimate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"ergmlab/internal/logit"
+	"ergmlab/internal/report"
+)
+
+// Withhold takes the redundant and diverging coefficients out of the rows, and notes why.
+// cause, if set, says what makes a relation of the limit extreme, or returns "".
+func (s *Summary) Withhold(structure *logit.Fit, cause func(logit.Relation) string) {
+	withhold := func(at int, estimate float64) {
+		row := &s.Rows[at]
+		row.Estimate, row.StdError, row.MCError = estimate, math.NaN(), math.NaN()
+	}
+	for _, relation := range structure.Collinear {
+		withhold(relation.Statistic, math.NaN())
+		s.Notes = append(s.Notes, s.wordCollinearity(relation))
+	}
+	divergence := structure.Divergence
+	if divergence == nil {
+		return
+	}
+	for _, at := range unidentified(divergence) {
+		withhold(at, math.NaN())
+		if diverges(divergence, at) && !s.Rows[at].Shape {
+			withhold(at, math.Copysign(math.Inf(1), divergence.Direction[at]))
+		}
+	}
+	if s.Verdict != Pseudolikelihood {
+		s.Verdict = Infinite
+	}
+	s.Notes = append(s.Notes, s.wordDivergence(divergence, cause)...)
+}
+
+// unidentified lists the coefficients that the limit of the likelihood leaves loose.
+func unidentified(divergence *logit.Divergence) []int {
+	var loose []int
+	for s := range divergence.Direction {
+		if slices.ContainsFunc(divergence.Relations, func(r logit.Relation) bool { return r.Null()[s] != 0 }) {
+			loose = append(loose, s)
+		}
+	}
+	return loose
+}
+
+// diverges reports whether the direction moves a loose coefficient, beyond rounding.
+func diverges(divergence *logit.Divergence, s int) bool {
+	gross := 0.0
+	for _, relation := range divergence.Relations {
+		gross += math.Abs(divergence.Direction[relation.Statistic] * relation.Null()[s])
+	}
+	return math.Abs(divergence.Direction[s]) > 1e-3*gross
+}
+
+func (s *Summary) combination(weights []float64) string {
+	return report.Combination(weights, s.Statistics)
+}
+
+func (s *Summary) wordCollinearity(relation logit.Relation) string {
+	name := s.Statistics[relation.Statistic]
+	if sum := s.combination(relation.Weights); sum != "" {
+		return fmt.Sprintf("%s = %s (up to a constant), so it has no coefficient of its own, and AIC and BIC do not count it. Drop one of these terms.", name, sum)
+	}
+	return fmt.Sprintf("%s does not vary among the networks that this model allows, so it has no coefficient, and AIC and BIC do not count it.", name)
+}
+
+// wordDivergence says, for each relation of the limit, what is extreme and why.
+func (s *Summary) wordDivergence(divergence *logit.Divergence, cause func(logit.Relation) string) []string {
+	subject := "estimate"
+	if s.Verdict == Pseudolikelihood {
+		subject = "pseudolikelihood estimate"
+	}
+	var notes []string
+	for _, relation := range divergence.Relations {
+		weights := relation.Null()
+		extreme := "smallest"
+		if divergence.Direction[relation.Statistic] > 0 {
+			extreme = "largest"
+		}
+		statement := fmt.Sprintf("%s is at its %s possible value, %.6g", s.combination(weights), extreme, floats.Dot(weights, s.Observed)+0)
+		if cause != nil && cause(relation) != "" {
+			statement += " (" + cause(relation) + ")"
+		}
+		if floats.Count(func(weight float64) bool { return weight != 0 }, weights) == 1 {
+			notes = append(notes, fmt.Sprintf("%s, so it has no finite %s. Drop the term, or merge its category with another.", statement, subject))
+		} else {
+			notes = append(notes, fmt.Sprintf("%s, so these coefficients have no finite %s. Drop one of the terms.", statement, subject))
+		}
+	}
+	for at, name := range s.Statistics {
+		if weights := identifiedSum(divergence, at); weights != nil {
+			notes = append(notes, fmt.Sprintf("Although %s diverges, the sum of coefficients %s is finite: %s (standard error %s).", name,
+				s.combination(weights), report.Format(floats.Dot(weights, s.Coefficients), 4), report.Format(s.StdError(at), 4)))
+		}
+	}
+	return notes
+}
+
+// identifiedSum returns the combination of coefficients that a loose one stands for in
+// the limit, or nil if it is not loose or stands for none.
+func identifiedSum(divergence *logit.Divergence, s int) []float64 {
+	weights := make([]float64, len(divergence.Direction))
+	for _, relation := range divergence.Relations {
+		weights[relation.Statistic] = relation.Weights[s]
+	}
+	if floats.Norm(weights, 1) == 0 {
+		return nil
+	}
+	weights[s] = 1
+	return weights
+}
