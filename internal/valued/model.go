@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strconv"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,7 +20,7 @@ import (
 const (
 	maxStatistics = 500
 	// maxTable bounds the pairs times the statistics under which pairs are independent.
-	maxTable = 1e8
+	maxTable = 4e7
 	// maxWork bounds the multiplications in one step of a chain.
 	maxWork = 5e5
 )
@@ -111,12 +112,23 @@ func New(net *network.Network, measure base.Measure, terms []Term) (*Model, erro
 		}
 		m.shaped, cells = append(m.shaped, s), cells+float64(len(t.Names))*float64(net.Pairs())
 	}
+	numberRepeats(m.Names)
 	m.breaks = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(m.breaks, func(x float64) bool { return math.IsInf(x, 0) }))))
 	m.table, m.habits = sync.OnceValue(m.newTable), sync.OnceValue(m.newHabits)
 	if m.Dim() > maxStatistics || cells > maxTable {
 		return nil, badinput.Errorf("%d statistics are too many: a weighted model takes at most %d, and at most %g pairs times statistics", m.Dim(), maxStatistics, maxTable)
 	}
 	return m, nil
+}
+
+// numberRepeats keeps names unique, since results are keyed by them.
+func numberRepeats(names []string) {
+	seen := map[string]int{}
+	for s, name := range names {
+		if seen[name]++; seen[name] > 1 {
+			names[s] += "#" + strconv.Itoa(seen[name])
+		}
+	}
 }
 
 // CheckWork refuses a model whose chain would be too slow to be of use.
@@ -156,19 +168,25 @@ func (m *Model) Statistics(ctx context.Context, net *network.Network) ([]float64
 
 // Count computes the statistics of a state from nothing.
 func (m *Model) Count(ctx context.Context, s *State) ([]float64, error) {
-	statistics, t := make([]float64, m.Dim()), m.table()
-	for _, p := range t.pairs {
-		x := s.At(int(p.i), int(p.j))
-		for _, e := range t.class(p.class) {
-			statistics[e.statistic] += e.value * m.shapes[e.shape].at(x)
-		}
-	}
+	statistics := make([]float64, m.Dim())
+	m.addShaped(statistics, s, m.table().pairs)
 	for _, term := range m.coupled {
 		if err := term.Count(ctx, s, term.of(statistics)); err != nil {
 			return nil, err
 		}
 	}
 	return statistics, ctx.Err()
+}
+
+// addShaped adds what some pairs give to the shaped statistics.
+func (m *Model) addShaped(statistics []float64, s *State, pairs []pair) {
+	t := m.table()
+	for _, p := range pairs {
+		x := s.At(int(p.i), int(p.j))
+		for _, e := range t.class(p.class) {
+			statistics[e.statistic] += e.value * m.shapes[e.shape].at(x)
+		}
+	}
 }
 
 // Graphon returns the model at some coefficients as one of homomorphism terms, if it is

@@ -2,11 +2,13 @@ package valued
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"ergmlab/internal/base"
 	"ergmlab/internal/formula"
 	"ergmlab/internal/network"
+	"ergmlab/internal/term"
 )
 
 // Definition is a term as formulas write it.
@@ -18,6 +20,8 @@ type Definition struct {
 	Example string
 	// Networks is the kind of network that the term is for.
 	Networks Networks
+	// AlsoBinary is set for a term of binary models that gains the argument form.
+	AlsoBinary bool
 
 	build func(b binding) []Term
 }
@@ -62,12 +66,7 @@ func register(d Definition) {
 
 // Catalogue lists the terms of weighted models by name, for help and forms.
 func Catalogue() []Definition {
-	var all []Definition
-	for _, d := range registry {
-		all = append(all, d)
-	}
-	slices.SortFunc(all, func(a, b Definition) int { return cmp.Compare(a.Name, b.Name) })
-	return all
+	return slices.SortedFunc(maps.Values(registry), func(a, b Definition) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 func bindFormula(net *network.Network, support base.Support, root *formula.Node) (all []Term, err error) {
@@ -84,7 +83,7 @@ func bindFormula(net *network.Network, support base.Support, root *formula.Node)
 func bindTerm(net *network.Network, support base.Support, call *formula.Node) ([]Term, error) {
 	d, known := registry[call.Text]
 	if !known && (call.Kind == formula.Name || call.Kind == formula.Call) {
-		return bindForeign(net, call)
+		return nil, unknownTerm(call)
 	}
 	args, err := formula.Match(call, d.Params)
 	switch {
@@ -97,6 +96,14 @@ func bindTerm(net *network.Network, support base.Support, call *formula.Node) ([
 	}
 	terms := d.build(binding{args, net, support})
 	return terms, args.Err()
+}
+
+func unknownTerm(call *formula.Node) error {
+	if _, binary := term.Lookup(call.Text); binary {
+		return call.Errorf(`%s is a term of binary models; B(~%s, "nonzero") counts it on the non-zero weights, `+
+			"and transitiveweights, nodecovar, hom_triangle and hom_star use the weights themselves", call.Text, call)
+	}
+	return call.Errorf("weighted models have no term %s; %s", call.Text, formula.Hint(call.Text, slices.Sorted(maps.Keys(registry))))
 }
 
 func init() {

@@ -20,7 +20,8 @@ type Fitted struct {
 	*estimate.Summary
 	Network *network.Network
 	// K is empty for a weighted model.
-	K analysis.Bound
+	K       analysis.Bound
+	Weights Weights
 	// LogOdds is set if coefficients are conditional log-odds of a tie.
 	LogOdds     bool
 	Constrained bool
@@ -76,6 +77,9 @@ func (f *Fitted) verdict() report.Verdict {
 		return report.Verdict{Tone: report.Caution, Headline: "A pseudolikelihood estimate", Detail: "This is not the maximum-likelihood estimate. " +
 			"It treats each tie as independent given the rest, so its standard errors are usually too small, and its pseudo-log-likelihood, AIC and BIC " +
 			"cannot be compared with true ones."}
+	}
+	if len(f.Weights.AtEdge) > 0 {
+		return edgeVerdict(f.Weights.AtEdge)
 	}
 	if f.Method == estimate.Exact {
 		return report.Verdict{Tone: report.Good, Headline: "Converged: an exact estimate", Detail: "This model's likelihood has a closed form, so nothing was simulated."}

@@ -31,6 +31,8 @@ func init() {
 			{Label: "Florentine marriages: ties and triangles", Request: `{"kind":"fit","network":"flomarriage","formula":"edges + triangle"}`},
 			{Label: "Sampson's monks: a model that needs the bound", Request: `{"kind":"fit","network":"samplk3_undirected","formula":"edges + triangle"}`},
 			{Label: "Karate club: factions and shared partners", Request: `{"kind":"fit","network":"zach","formula":"edges + nodematch(\"club\") + gwesp(0.25, fixed = TRUE)","k":"none"}`},
+			{Label: "Karate club: counts of shared activities", Request: `{"kind":"fit","network":"zach","base":"poisson(1)","formula":"sum + nonzero + absdiff(\"faction.id\") + transitiveweights"}`},
+			{Label: "Karate club: a weighted fit on its phase diagram", Request: `{"kind":"fit","network":"zach","base":"binomial(8)","formula":"hom_edge + hom_star(2)"}`},
 			{Label: "From published counts alone", Request: `{"kind":"fit","n":18,"formula":"edges + triangle","k":3,"target":[41,18]}`},
 		},
 	})
@@ -41,6 +43,9 @@ func (*Request) Kind() string { return "fit" }
 
 // Check implements analysis.Request.
 func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, error) {
+	if r.Weighted() {
+		return r.checkWeighted(ctx, env)
+	}
 	m, _, err := r.prepareBinary(ctx, env)
 	if err != nil {
 		return analysis.Cost{}, err
@@ -50,6 +55,9 @@ func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, e
 
 // Run implements analysis.Request.
 func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, error) {
+	if r.Weighted() {
+		return r.runWeighted(ctx, env)
+	}
 	return r.runBinary(ctx, env)
 }
 

@@ -22,7 +22,8 @@ type Result struct {
 	// LogLik, AIC and BIC are of the pseudolikelihood when the verdict says so.
 	LogLik        report.Number `json:"loglik"`
 	LogLikMCError report.Number `json:"loglik_mc_error"`
-	// LogLikRelative is set under constraints. It is relative to the uniform law on their networks.
+	// LogLikRelative is set under constraints. It is relative to the uniform law on their
+	// networks. In a weighted model it is relative to the base alone.
 	LogLikRelative *report.Number `json:"loglik_relative,omitempty"`
 	AIC            report.Number  `json:"aic"`
 	BIC            report.Number  `json:"bic"`
@@ -30,6 +31,7 @@ type Result struct {
 	Parameters     int            `json:"df"`
 	Observations   report.Number  `json:"nobs"`
 	Diagnostics    []Diagnostic   `json:"diagnostics,omitempty"`
+	Weights
 	// Covariance is that of the coefficients, if they are few. A decay is scaled by its term's coefficient.
 	Covariance [][]report.Number `json:"covariance,omitempty"`
 }
@@ -56,7 +58,7 @@ func ResultOf(fitted *report.Report) (*Result, error) {
 func (f *Fitted) result() *Result {
 	missing := report.Missing()
 	result := &Result{
-		Verdict: f.Verdict, Method: f.Method, Coefficients: []Coefficient{},
+		Verdict: f.Verdict, Method: f.Method, Coefficients: []Coefficient{}, Weights: f.Weights,
 		LogLik: missing, LogLikMCError: missing, AIC: missing, BIC: missing, NullDeviance: missing, Observations: missing,
 	}
 	if f.K != "" {
@@ -81,7 +83,7 @@ func (f *Fitted) result() *Result {
 	if f.RelativeTo == "" {
 		result.LogLik, relative = report.Number(loglik), report.Number(loglik-f.NullLogLik)
 	}
-	if f.RelativeTo != "" || f.Constrained && !math.IsNaN(f.NullLogLik) {
+	if f.RelativeTo != "" || (f.Constrained || f.K == "") && !math.IsNaN(f.NullLogLik) {
 		result.LogLikRelative = &relative
 	}
 	return result
