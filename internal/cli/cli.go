@@ -47,7 +47,7 @@ func commands() []command {
 			}
 		}
 	}
-	return append(all, serveCommand(), workerCommand(), backupCommand(), datasetsCommand(), versionCommand())
+	return append(all, serveCommand(), workerCommand(), backupCommand(), datasetsCommand(), convertCommand(), versionCommand())
 }
 
 // Main runs the command that args names and returns the exit status.

@@ -96,3 +96,22 @@ func TestEveryExampleSurvivesTheCommandLine(t *testing.T) {
 		}
 	}
 }
+
+func TestConvertKeepsIsolatesAndAttributes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, step := range []struct {
+		args, stdout string
+		status       int
+	}{
+		{"convert flomarriage --to a.graphml", "a.graphml", 0},
+		{"convert a.graphml --to b.csv", "b-nodes.csv", 0},
+		{"describe b.csv --nodes b-nodes.csv --formula nodecov('wealth') --json", `"value":2168`, 0}, // as in R's ergm
+		{"describe b.csv --nodes b-nodes.csv --json", `"nodes":16,"edges":20`, 0},
+		{"convert zach --to b.csv", "", 2},
+		{"convert zach --to b.txt", "", 2},
+	} {
+		if status, stdout, stderr := ergmlab(strings.Fields(step.args)...); status != step.status || !strings.Contains(stdout, step.stdout) {
+			t.Errorf("ergmlab %s: status %d\n%s%s", step.args, status, stdout, stderr)
+		}
+	}
+}

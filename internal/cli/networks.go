@@ -3,9 +3,16 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
 	"text/tabwriter"
 
 	"ergmlab/datasets"
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/badinput"
+	"ergmlab/internal/netio"
 	"ergmlab/internal/network"
 )
 
@@ -39,4 +46,59 @@ func kindOfTies(net *network.Network) string {
 		kind += ", weighted"
 	}
 	return kind
+}
+
+type convertFlags struct {
+	To string `required:"" placeholder:"FILE" help:"The new file: NAME.graphml; NAME.csv, which comes with NAME-nodes.csv; or NAME.net, which has no attributes. None holds dyadic covariates."`
+}
+
+func convertCommand() command {
+	flags := newFlagSet[convertFlags](analysis.Fields(new(analysis.Source)))
+	return command{name: "convert", help: "Write a network as GraphML, CSV or Pajek.", group: toolGroup, flags: flags.target(),
+		run: func(ctx context.Context, to console) error {
+			var source analysis.Source
+			if err := analysis.SetValues(&source, flags.values()); err != nil {
+				return err
+			}
+			return convert(ctx, source, flags.own().To, to)
+		}}
+}
+
+type networkFile struct {
+	path  string
+	write func(io.Writer, *network.Network) error
+}
+
+func convert(ctx context.Context, source analysis.Source, path string, to console) error {
+	var files []networkFile
+	switch extension := filepath.Ext(path); strings.ToLower(extension) {
+	case ".graphml":
+		files = []networkFile{{path, netio.WriteGraphML}}
+	case ".net":
+		files = []networkFile{{path, netio.WritePajek}}
+	case ".csv":
+		// An edge list alone would lose isolates and attributes.
+		files = []networkFile{{path, netio.WriteEdgeList}, {strings.TrimSuffix(path, extension) + "-nodes" + extension, netio.WriteNodeTable}}
+	default:
+		return badinput.Errorf("--to must end in .graphml, .net or .csv, which %q does not", path)
+	}
+	for _, file := range files {
+		if _, err := os.Lstat(file.path); err == nil {
+			return badinput.Errorf("%s exists already; convert never overwrites a file", file.path)
+		}
+	}
+	net, err := new(analysis.Local).Network(ctx, source)
+	if err != nil {
+		return err
+	}
+	for _, note := range net.Notes {
+		fmt.Fprintln(to.log, note)
+	}
+	for _, file := range files {
+		if err := writeFile(file.path, func(w io.Writer) error { return file.write(w, net) }); err != nil {
+			return err
+		}
+		fmt.Fprintln(to.out, file.path)
+	}
+	return nil
 }
