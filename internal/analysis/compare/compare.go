@@ -94,7 +94,7 @@ func (r *Request) fits() ([]*fit.Request, error) {
 
 func (r *Request) decodeFit(text string) (*fit.Request, error) {
 	members := map[string]json.RawMessage{"kind": json.RawMessage(`"fit"`)}
-	if err := json.Unmarshal([]byte(text), &members); err != nil {
+	if err := json.Unmarshal([]byte(text), &members); err != nil || members == nil {
 		return nil, badinput.Errorf(`a fit request is a JSON object such as {"formula": "edges", "k": 3}`)
 	}
 	body, _ := json.Marshal(members) // It was JSON a moment ago.
