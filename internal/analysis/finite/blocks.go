@@ -26,7 +26,7 @@ func (s *study) blocks(r result) []report.Block {
 func (s *study) notes(r result) (notes []string) {
 	if !s.limit.Proven() {
 		notes = append(notes, "No theorem covers this model, so psi is a lower bound, and distances are to the best kernel found. "+
-			"Each psi_n is a lower bound too, because its chains start among constant kernels and can miss a phase made of blocks.")
+			"Each psi_n is a lower bound too, because it counts only the phases that were found.")
 	}
 	for _, row := range r.Sizes {
 		if math.IsNaN(float64(row.Psi)) {
@@ -55,7 +55,7 @@ func (s *study) table(sizes []size) *report.Table {
 			kind = "exact"
 		}
 		table.Rows = append(table.Rows, []report.Cell{
-			report.Integer(row.N), report.Decimal(float64(row.Psi), 5), report.Decimal(float64(row.PsiError), 5),
+			report.Integer(row.N), report.Decimal(float64(row.Psi), 6), report.Decimal(float64(row.PsiError), 6),
 			report.Decimal(float64(row.CutLow), 4), report.Decimal(float64(row.CutHigh), 4), report.Text(kind),
 		})
 	}
@@ -111,6 +111,9 @@ func loopSummary(l loop) string {
 		if gap(stop) > gap(widest) {
 			widest = stop
 		}
+	}
+	if !slices.ContainsFunc(l.peaks, func(peaks []graphon.Peak) bool { return len(peaks) > 1 }) {
+		return fmt.Sprintf("Throughout this range g has one peak. On %d nodes the two chains' mean weights differ by at most %s.", l.N, asymptotic.Brief(gap(widest)))
 	}
 	return fmt.Sprintf("On %d nodes the two chains are farthest apart at hom_edge = %s, with mean weights %s.",
 		l.N, asymptotic.Brief(l.Edge[widest]), asymptotic.Brief(float64(l.FromLow[widest]), float64(l.FromHigh[widest])))

@@ -4,12 +4,14 @@ package finite
 import (
 	"context"
 	"encoding/json"
+	"math"
 	"slices"
 	"strconv"
 
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/analysis/asymptotic"
 	"ergmlab/internal/badinput"
+	"ergmlab/internal/estimate"
 	"ergmlab/internal/graphon"
 	"ergmlab/internal/report"
 )
@@ -188,9 +190,21 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 
 func (s *study) atSize(ctx context.Context, n, threads int, tick func()) (size, error) {
 	tick()
-	logZ, err := s.logNormalizer(ctx, n, threads, tick)
-	if err != nil {
-		return size{}, err
+	logZ := estimate.Measured{Value: math.NaN()}
+	var err error
+	if s.limit.Steps == nil || n <= mixingNodes {
+		if logZ, err = s.logNormalizer(ctx, n, threads, tick); err != nil {
+			return size{}, err
+		}
+	}
+	if s.limit.Steps != nil {
+		bound, err := s.blockBound(ctx, n)
+		if err != nil {
+			return size{}, err
+		}
+		if !(logZ.Value > bound.Value) {
+			logZ = bound
+		}
 	}
 	cut, err := s.distance(ctx, n)
 	square := float64(n * n)

@@ -102,6 +102,16 @@ func TestNetworksApproachTheLimitAndChainsPartInTheBand(t *testing.T) {
 	}
 }
 
+func TestABipartiteLimitIsApproachedThroughLowerBounds(t *testing.T) {
+	const n = 40
+	r, _ := run(t, 1, Request{Spec: spec("bernoulli(0.5)", "hom_edge + hom_triangle", 1, -10), Sizes: []int{n}, Sweeps: 2})
+	// Counting only the graphs on one even split, which have no triangles, gives nearly all of the bound.
+	want := (n*n/4*math.Log(1+math.E*math.E) - n*(n-1)/2*math.Ln2) / (n * n)
+	if row := r.Sizes[0]; r.Proven || !(math.Abs(float64(row.Psi)-want) < 4*float64(row.PsiError)) || row.CutHigh > 0.05 {
+		t.Errorf("%+v, want %v", row, want)
+	}
+}
+
 func TestBadRequestsAreRefused(t *testing.T) {
 	fine := spec("exponential(1)", "hom_edge", 0.1)
 	for _, request := range []Request{

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"ergmlab/internal/analysis/asymptotic"
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/graphon"
+	"ergmlab/internal/motif"
 	"ergmlab/internal/rng"
 	"ergmlab/internal/valued"
 )
@@ -22,6 +23,7 @@ const (
 	anchorStreams
 	distanceStreams
 	loopStreams
+	blockStreams
 )
 
 // logNormalizer estimates log Z on n nodes, or gives NaN if the chains mix too slowly.
@@ -31,10 +33,18 @@ const (
 // independent weights with that peak's mean. The peak then stays put along the whole
 // straight line to the model, which therefore meets no jump.
 func (s *study) logNormalizer(ctx context.Context, n, threads int, tick func()) (estimate.Measured, error) {
-	walls := slices.Concat([]float64{math.Inf(-1)}, s.model.Valleys(s.limit.Peaks), []float64{math.Inf(1)})
+	flat, err := withoutDiagonal(ctx, s.model, n)
+	if err != nil {
+		return estimate.Measured{}, err
+	}
+	peaks, err := flat.Peaks()
+	if err != nil {
+		return estimate.Measured{}, err
+	}
+	walls := slices.Concat([]float64{math.Inf(-1)}, flat.Valleys(peaks), []float64{math.Inf(1)})
 	floats.Scale(float64(n*(n-1)), walls)
 	var logs, spreads []float64
-	for i, peak := range s.limit.Peaks {
+	for i, peak := range peaks {
 		engine := &estimate.Engine{
 			Seed: rng.New(s.Seed, pathStreams, uint64(n), uint64(i)).Uint64(), Threads: threads,
 			OnProgress: func(func() estimate.Progress) { tick() },
@@ -53,6 +63,57 @@ func (s *study) logNormalizer(ctx context.Context, n, threads int, tick func()) 
 		total.Error = math.Hypot(total.Error, math.Exp(part-total.Value)*spreads[i])
 	}
 	return total, nil
+}
+
+// withoutDiagonal returns the model whose g scores equal weights on n nodes. The empty
+// diagonal weakens each term by a share of order 1/n, which moves peaks and valleys.
+func withoutDiagonal(ctx context.Context, m graphon.Model, n int) (graphon.Model, error) {
+	complete := motif.EqualBlocks(n, slices.Repeat([]float64{1}, n*n))
+	for node := range n {
+		complete.Row(node)[node] = 0
+	}
+	for i, t := range m.Terms {
+		density, err := t.Density(ctx, complete)
+		if err != nil {
+			return m, err
+		}
+		m = m.With(i, t.Coefficient*density*float64(n)/float64(n-1))
+	}
+	return m, nil
+}
+
+// mixingNodes is about the most nodes on which a chain still passes between a constant
+// phase and one of blocks.
+const mixingNodes = 16
+
+// blockBound is a lower bound on log Z for a model whose best kernel has blocks, to which
+// no path from a constant leads without a jump. By Gibbs' inequality, log Z is at least
+// the mean exponent under independent weights about that kernel, less their relative entropy.
+func (s *study) blockBound(ctx context.Context, n int) (estimate.Measured, error) {
+	family, coefficients, err := valued.OfGraphon(s.model, n)
+	if err != nil {
+		return estimate.Measured{}, err
+	}
+	k, cost := *s.limit.Steps, 0.0
+	rates, blocks := slices.Clone(k.Values), k.BlocksOf(n)
+	for cell, u := range k.Values {
+		rates[cell] = s.model.Base.Rate(u)
+	}
+	for i, a := range blocks {
+		for _, b := range blocks[:i] {
+			cost += rates[a*len(k.Masses)+b]
+		}
+	}
+	exponents, random := make([]float64, 200), rng.New(s.Seed, blockStreams, uint64(n))
+	for draw := range exponents {
+		statistics, err := family.Count(ctx, asymptotic.Scatter(s.model.Base, k, n, random))
+		if err != nil {
+			return estimate.Measured{}, err
+		}
+		exponents[draw] = floats.Dot(coefficients, statistics)
+	}
+	mean, spread := stat.MeanStdDev(exponents, nil)
+	return estimate.Measured{Value: mean - cost, Error: stat.StdErr(spread, float64(len(exponents)))}, nil
 }
 
 // integrate estimates the logarithm of one basin's part of Z.
@@ -76,73 +137,3 @@ func (s *study) integrate(ctx context.Context, engine *estimate.Engine, b *basin
 	tolerance := (0.01 + 0.003*float64(n)) * math.Sqrt(max(1, math.Abs(peak.G)))
 	return engine.LogNormalizer(ctx, estimate.Path{Family: b, From: anchor, To: to, Tolerance: tolerance})
 }
-
-// patience is how many times the usual work a path may take before it is given up.
-const patience = 10
-
-// basin is a model confined to the networks whose edge statistic is above low and at most high.
-type basin struct {
-	*valued.Model
-	edge      int
-	low, high float64
-	// stepsLeft is shared by the chains. Whether they use it up does not depend on their order.
-	stepsLeft atomic.Int64
-}
-
-func (b *basin) holds(edges float64) bool { return edges > b.low && edges <= b.high }
-
-// LogWeight implements sampler.Bias.
-func (b *basin) LogWeight(statistics []float64) float64 {
-	if b.holds(statistics[b.edge]) {
-		return 0
-	}
-	return math.Inf(-1)
-}
-
-func (b *basin) walled() bool { return !math.IsInf(b.low, 0) || !math.IsInf(b.high, 0) }
-
-// scatter draws independent weights about a peak. It returns one draw inside the basin,
-// or nil if none fell there, and the logarithm of the share that did.
-func (b *basin) scatter(m graphon.Model, peak graphon.Peak, n int, random *rng.Stream) (start *valued.State, logShare estimate.Measured) {
-	if !b.walled() {
-		return asymptotic.Scatter(m.Base, graphon.Constant(peak.U), n, random), logShare
-	}
-	pairs := n * (n - 1) / 2
-	draws, inside := max(50, min(20_000, 1_000_000/pairs)), 0.0
-	for range draws {
-		sum := 0.0
-		for range pairs {
-			sum += m.Base.Draw(random, peak.Tilt)
-		}
-		if b.holds(2 * sum) {
-			inside++
-		}
-	}
-	for inside > 0 && (start == nil || !b.holds(start.Total)) {
-		start = asymptotic.Scatter(m.Base, graphon.Constant(peak.U), n, random)
-	}
-	share := inside / float64(draws)
-	return start, estimate.Measured{Value: math.Log(share), Error: math.Sqrt((1 - share) / inside)}
-}
-
-// NewChain implements estimate.Family.
-func (b *basin) NewChain(ctx context.Context, start estimate.Start, coefficients []float64, random *rng.Stream) (estimate.Chain, error) {
-	chain, err := b.Start(ctx, start, coefficients, random)
-	if err == nil && b.walled() {
-		chain.SetBias(b)
-	}
-	return rationed{chain, b}, err
-}
-
-// rationed is a chain that counts as escaped once its basin's steps are spent.
-type rationed struct {
-	*valued.Chain
-	basin *basin
-}
-
-func (c rationed) Run(steps int) {
-	c.Chain.Run(steps)
-	c.basin.stepsLeft.Add(-int64(steps))
-}
-
-func (c rationed) Escaped() bool { return c.basin.stepsLeft.Load() < 0 || c.Chain.Escaped() }
