@@ -3,9 +3,9 @@ package census
 import (
 	"context"
 	"math"
-	"slices"
 
 	"ergmlab/internal/network"
+	"ergmlab/internal/paper"
 	"ergmlab/internal/rng"
 	"ergmlab/internal/sampler"
 )
@@ -33,15 +33,18 @@ func (s *Space) Specimen(ctx context.Context, t *Table, l Law, seed uint64) ([]n
 		cell++
 	}
 	pull := &tether{target: t.Cell(cell), step: s.Step}
-	start := slices.MinFunc(s.landmarks, func(a, b landmark) int { return int(16 * (pull.distance(a.at) - pull.distance(b.at))) })
-	chain, err := sampler.New(ctx, s.Model, start.ties, random)
+	start, err := s.startNear(ctx, pull, random)
+	if err != nil {
+		return nil, Pair{}, err
+	}
+	chain, err := sampler.New(ctx, s.Model, start, random)
 	if err != nil {
 		return nil, Pair{}, err
 	}
 	chain.SetCoefficients(l.Theta[:t.Dim])
 	chain.SetBias(pull)
 	const stages, stride = 16, 7
-	batches := 20 * s.N
+	batches := min(20*s.N, 400)
 	for stage := 1; stage <= stages && ctx.Err() == nil; stage++ {
 		pull.strength = 3 * float64(stage*stage) / (stages * stages)
 		chain.Run(batches * stride)
@@ -50,4 +53,29 @@ func (s *Space) Specimen(ctx context.Context, t *Table, l Law, seed uint64) ([]n
 		chain.Run(stride)
 	}
 	return chain.Graph().SortedTies(), PairOf(chain.Statistics()), ctx.Err()
+}
+
+// startNear picks the nearest part of a random graph, or a landmark if one is much
+// nearer: a landmark's hubs and cliques may outlast a short chain.
+func (s *Space) startNear(ctx context.Context, pull *tether, random *rng.Stream) (start []network.Tie, err error) {
+	const landmarkPenalty = 4
+	nearest := math.Inf(1)
+	for _, mark := range s.landmarks {
+		if distance := landmarkPenalty * pull.distance(mark.at); distance < nearest {
+			start, nearest = mark.ties, distance
+		}
+	}
+	ties := paper.NewWellOrdered(s.N, s.K).Draw(random)
+	random.Rand().Shuffle(len(ties), func(i, j int) { ties[i], ties[j] = ties[j], ties[i] })
+	tracker, err := s.Model.Track(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	for i, tie := range ties {
+		tracker.Add(tie.From, tie.To)
+		if distance := pull.distance(PairOf(tracker.Statistics)); distance < nearest {
+			start, nearest = ties[:i+1], distance
+		}
+	}
+	return start, nil
 }

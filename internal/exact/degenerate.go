@@ -45,6 +45,9 @@ func CountSeconds(n, k int, byEdges bool) float64 {
 		}
 	}
 	// A node with much to spare has many ways to pick its neighbours.
+	if 2*k > n {
+		perStep *= 3
+	}
 	return 0.5e-9 * steps * perStep * max(1, math.Pow(float64(k)/7, 3))
 }
 

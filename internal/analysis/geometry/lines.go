@@ -84,13 +84,14 @@ func (a *atlas) entropyLines(overMeans bool) []report.Figure {
 		X: a.coefficientAxis(0, a.coefficients), Y: report.Axis{Title: entropyScale.Title, Range: entropyScale.Range},
 	}
 	if overMeans {
-		figure.ID, figure.Title, figure.X = "mean-entropy", "Entropy by mean", report.Axis{Title: "Mean of " + a.names[0]}
+		figure.ID, figure.Title, figure.X = "mean-entropy", "Entropy by mean", report.Axis{Title: "Mean of " + a.names[0] + " / maximum"}
 	}
 	return a.lines(figure, func(p panel) (x, y, _ []float64) {
 		most := p.mostEntropy()
 		x, y = p.sweep(a.coefficients[0], func(l census.Law) float64 { return l.Entropy() / most })
 		if overMeans {
-			_, x = p.sweep(a.coefficients[0], func(l census.Law) float64 { return l.Mean[0] })
+			_, high := p.table.Range(0)
+			_, x = p.sweep(a.coefficients[0], func(l census.Law) float64 { return l.Mean[0] / max(1, high) })
 		}
 		return x, y, nil
 	})

@@ -62,7 +62,7 @@ func (a *atlas) polytopes() []report.Figure {
 	}
 	pattern := a.overStatistics("polytope", "Polytope", "Colour is the log number of graphs; where cells share a square, that of the fullest. Arrows are the rays of the normal fan.", scale)
 	return a.planes(pattern, func(p panel) []report.Series {
-		counts := newRaster(p.table, a.statistics).covered(func(cell int) float64 { return p.table.LogCount[cell] })
+		counts := wholeRaster(p.table).covered(func(cell int) float64 { return p.table.LogCount[cell] })
 		return slices.Concat(counts, []report.Series{a.normals(p.table.Hull)}, a.outline(p))
 	})
 }
@@ -103,7 +103,7 @@ func (a *atlas) errorMaps() []report.Figure {
 	scale := report.ColorScale{Title: "Standard error", Range: &report.Range{Max: census.MostCellError / 2}}
 	pattern := a.overStatistics("error", "Monte Carlo error", "The standard error of each log count, from the spread of independent walkers.", scale)
 	return a.planes(pattern, func(p panel) []report.Series {
-		return append(newRaster(p.table, a.statistics).covered(p.table.CellError), a.outline(p)...)
+		return append(wholeRaster(p.table).covered(p.table.CellError), a.outline(p)...)
 	})
 }
 

@@ -32,6 +32,14 @@ func newRaster(t *census.Table, ranges [2]report.Range) *raster {
 	return r
 }
 
+func wholeRaster(t *census.Table) *raster {
+	var ranges [2]report.Range
+	for d := range ranges {
+		ranges[d].Min, ranges[d].Max = t.Range(d)
+	}
+	return newRaster(t, ranges)
+}
+
 // fill merges the values of each square's cells. It skips NaN, which empty squares hold.
 func (r *raster) fill(value func(cell int) float64, merge func(a, b float64) float64) geom.Grid {
 	grid := geom.Grid{X: r.centres[0], Y: r.centres[1]}
@@ -54,7 +62,7 @@ func (r *raster) fill(value func(cell int) float64, merge func(a, b float64) flo
 // covered shows a value of the covered cells, and marks the squares that have only rough ones.
 func (r *raster) covered(value func(cell int) float64) []report.Series {
 	grid := r.fill(func(cell int) float64 { return unlessRough(r.table, cell, value(cell)) }, math.Max)
-	rough := report.Series{Name: "Seen, but not counted", Mark: report.Points, Color: report.Faint}
+	rough := report.Series{Name: "Graphs exist, but were not counted", Mark: report.Points, Color: report.Faint}
 	for square, seen := range r.fill(func(int) float64 { return 1 }, math.Max).Values {
 		if seen == 1 && math.IsNaN(grid.Values[square]) {
 			rough.X, rough.Y = append(rough.X, report.Number(grid.X[square%len(grid.X)])), append(rough.Y, report.Number(grid.Y[square/len(grid.X)]))

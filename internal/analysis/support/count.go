@@ -28,7 +28,7 @@ type allowance struct {
 
 // allowanceAmong shares a request's allowance among its classes.
 func allowanceAmong(classes int) allowance {
-	return allowance{30 / float64(classes), 5 / float64(classes), 4000 / classes}
+	return allowance{60 / float64(classes), 5 / float64(classes), 4000 / classes}
 }
 
 func count(ctx context.Context, n, k int, limit allowance) (c class, err error) {
@@ -42,15 +42,35 @@ func count(ctx context.Context, n, k int, limit allowance) (c class, err error) 
 			}
 		}
 	}
-	if c.atMost, err = affordableCount(ctx, n, k, limit); c.atMost == nil || err != nil {
-		return c, err
+	if c.byEdges != nil {
+		c.atMost = c.byEdges.Total()
+	} else {
+		c.atMost, err = affordableCount(ctx, n, k, limit)
 	}
-	c.logCount = exact.Log(c.atMost)
-	below, err := affordableCount(ctx, n, k-1, limit)
-	if below != nil {
-		c.exactly = new(big.Int).Sub(c.atMost, below)
+	if c.atMost != nil {
+		c.logCount = exact.Log(c.atMost)
 	}
 	return c, err
+}
+
+// findExactly fills in the number of graphs whose degeneracy is just k.
+func findExactly(ctx context.Context, classes []class) (err error) {
+	counted := map[int]*big.Int{}
+	for _, c := range classes {
+		counted[c.k] = c.atMost
+	}
+	for i, c := range classes {
+		below, tried := counted[c.k-1]
+		if !tried && c.atMost != nil {
+			if below, err = affordableCount(ctx, c.n, c.k-1, allowanceAmong(4*len(classes))); err != nil {
+				return err
+			}
+		}
+		if below != nil && c.atMost != nil {
+			classes[i].exactly = new(big.Int).Sub(c.atMost, below)
+		}
+	}
+	return nil
 }
 
 func affordableCount(ctx context.Context, n, k int, limit allowance) (*big.Int, error) {

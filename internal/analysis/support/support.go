@@ -81,7 +81,7 @@ func (r *Request) Check(context.Context, analysis.Env) (analysis.Cost, error) {
 	cost := analysis.Cost{CPUSeconds: 0.5, Bytes: 2e8}
 	for _, k := range ks {
 		if seconds := exact.CountSeconds(r.N, k, false); seconds <= allowanceAmong(len(ks)).totalSeconds {
-			cost.CPUSeconds += 2 * seconds
+			cost.CPUSeconds += seconds
 		}
 	}
 	if err == nil && r.N == exact.MaxNodes && r.theta()[1] != 0 {
@@ -107,6 +107,9 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 		return err
 	})
 	if err != nil {
+		return nil, err
+	}
+	if err := findExactly(ctx, classes); err != nil {
 		return nil, err
 	}
 	if err := r.findModeMasses(ctx, classes, env.Threads()); err != nil {
