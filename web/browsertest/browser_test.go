@@ -20,7 +20,7 @@ import (
 )
 
 // patience only turns a hang into a failure, so it is generous.
-const patience = 20 * time.Second
+const patience = 2 * time.Minute
 
 // browser is a Chromium with cookies of its own. Its test fails on any console error and
 // on any request that leaves the site.

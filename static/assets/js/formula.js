@@ -7,8 +7,9 @@ import { all, fetchPart, find, formValues, oneAtATime } from "./dom.js";
 let termCards;
 
 /** @param {HTMLElement} field */
-export function attach(field) {
-  new FormulaBox(field);
+export async function attach(field) {
+  const box = new FormulaBox(field);
+  box.cards = await (termCards ??= fetchPart("/terms").then((page) => all(page, ".term"), () => []));
 }
 
 class FormulaBox {
@@ -46,7 +47,6 @@ class FormulaBox {
     for (const type of ["click", "keyup"]) this.box.addEventListener(type, () => this.explain());
     this.box.addEventListener("blur", () => this.show([]));
     this.form.addEventListener("change", ({ target }) => target !== this.box && this.observe());
-    (termCards ??= fetchPart("/terms").then((page) => all(page, ".term"), () => [])).then((cards) => (this.cards = cards));
     if (!this.box.hasAttribute("aria-invalid")) this.observe();
   }
 

@@ -13,6 +13,18 @@ export function attach(section) {
   let failures = 0;
   let ended = false;
 
+  // A reload would undo what someone has typed, and abort a link that they have clicked.
+  let typed = false;
+  let leaving = false;
+  addEventListener("input", () => (typed = true));
+  addEventListener("beforeunload", () => (leaving = true));
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+  function showResult() {
+    if (typed || leaving) progress.replaceChildren(Object.assign(document.createElement("a"), { href: location.pathname + location.search, textContent: "This has ended. Show the outcome" }));
+    else location.reload();
+  }
+
   function connect() {
     const socket = new WebSocket(address);
     socket.onmessage = async ({ data }) => {
@@ -22,7 +34,7 @@ export function attach(section) {
       ended = state !== "queued" && state !== "running";
       if (ended) {
         socket.close();
-        location.reload();
+        showResult();
       } else {
         (await import("./chart.js")).replaceContent(progress, parse(html));
       }

@@ -1,7 +1,7 @@
 // The entry point. Each behaviour is loaded only by the pages that use it.
 import { all, find } from "./dom.js";
 
-/** @type {Record<string, () => Promise<{ attach: (element: HTMLElement) => void }>>} */
+/** @type {Record<string, () => Promise<{ attach: (element: HTMLElement) => unknown }>>} */
 const behaviours = {
   ".chart": () => import("./chart.js"),
   ".steered": () => import("./controls.js"),
@@ -12,7 +12,7 @@ const behaviours = {
 
 Promise.all(Object.entries(behaviours).map(async ([selector, load]) => {
   const elements = all(document, selector);
-  if (elements.length > 0) elements.forEach((await load()).attach);
+  if (elements.length > 0) await Promise.all(elements.map((await load()).attach));
 })).then(() => (document.body.dataset.ready = ""));
 
 document.addEventListener("click", async ({ target }) => {

@@ -1,0 +1,107 @@
+package browsertest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/web"
+)
+
+// look alternates between a light desktop and a dark phone.
+func look(b *browser, turn int) {
+	b.t.Helper()
+	run(b, chromedp.EmulateViewport([]int64{1280, 375}[turn%2], 900))
+	b.setTheme([]string{"light", "dark"}[turn%2])
+}
+
+func TestPagesAreAccessible(t *testing.T) {
+	b := newBrowser(t, workingSite(t))
+	b.expect(404)
+	for _, path := range []string{"/", "/networks", "/n/samplk3", "/upload", "/terms", "/results", "/learn", "/nowhere"} {
+		for turn := range 2 {
+			look(b, turn)
+			b.open(path)
+			b.until(`!document.querySelector("[data-socket]")`)
+			b.audit()
+		}
+	}
+}
+
+func TestEveryExampleRenders(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this runs every example in full")
+	}
+	s := workingSite(t)
+	b := newBrowser(t, s)
+	turn := 0
+	for _, kind := range analysis.Kinds() {
+		b.open("/new/" + kind.Name())
+		b.audit()
+		for _, example := range kind.Examples {
+			turn++
+			look(b, turn)
+			b.open(s.submit(t, example.Request))
+			b.until(`!document.querySelector("[data-socket]")`)
+			if !evaluate[bool](b, `Boolean(document.querySelector("#share"))`) {
+				t.Errorf("%s has no result: %s", example.Request, b.text())
+			}
+			b.audit()
+		}
+	}
+}
+
+func TestThePreviewFollowsItsControlsAndStoresNothing(t *testing.T) {
+	b := newBrowser(t, workingSite(t))
+	b.open("/upload")
+	b.drawAll()
+	b.fill("[name=pasted]", "from,to\ra,b\rb,a\rb,c")
+	b.awaitText("Ties\n3\nDirection\ndirected")
+	b.set("#field-direction", "undirected")
+	b.awaitText("Ties\n2\nDirection\nundirected")
+	b.audit()
+	if strings.Contains(b.download("/networks"), "Pasted network") {
+		t.Error("the preview stored the network")
+	}
+	b.follow("#save")
+	b.open("/networks")
+	b.awaitText("Pasted network\n\n3 nodes 2 ties")
+}
+
+func TestUploadAndAnalysisWorkWithoutScripts(t *testing.T) {
+	b := newBrowser(t, workingSite(t))
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	must(t, err)
+	b.open("/upload")
+	b.choose("#file", tempFile(t, "ring.csv", "from,to\na,b\nb,c\nc,a\nc,d\n"))
+	b.follow("form.upload button")
+	b.awaitText("What was read")
+	b.follow("#save")
+	b.awaitText("ring")
+	b.until(`(image => (image.scrollIntoView(), image.naturalWidth > 0))(document.querySelector("figure img"))`)
+	b.follow("#fit button.primary")
+	b.await(".verdict[data-tone=good]")
+}
+
+func TestTheClassCodeLeadsBackToTheFilledForm(t *testing.T) {
+	s := idleSite(t, web.Config{Exposed: true, ClassCode: "open-sesame"})
+	s.work()
+	b := newBrowser(t, s)
+	b.expect(403)
+	b.open("/")
+	b.follow(".hero button")
+	b.fill("#code", "wrong")
+	b.follow("button.primary")
+	b.awaitText("That is not the code")
+	b.audit()
+	b.fill("#code", "Open Sesame")
+	b.follow("button.primary")
+	if formula := b.value("#field-formula"); formula != "edges + triangle" {
+		t.Errorf("the form has the formula %q", formula)
+	}
+	b.follow("button.primary")
+	b.await("#share")
+}
