@@ -144,11 +144,10 @@ func (a *anchor) logChanceWithin(ctx context.Context, m *model.Model, coefficien
 	}
 	chain.SetCoefficients(coefficients)
 	sweep := sampler.Sweep(m)
-	runWatching(ctx, chain, 16*sweep)
+	err = chain.RunWatching(ctx, 16*sweep)
 	var outcomes []float64
 	// The pilot's draws decide only whether to go on, so they do not bias the measurement.
-	for wanted, pilot := int(12/least), true; ctx.Err() == nil; {
-		runWatching(ctx, chain, 2*sweep)
+	for wanted, pilot := int(12/least), true; err == nil; err = chain.RunWatching(ctx, 2*sweep) {
 		if outcomes = append(outcomes, within(m, chain)); len(outcomes) < wanted {
 			continue
 		}
@@ -167,14 +166,7 @@ func (a *anchor) logChanceWithin(ctx context.Context, m *model.Model, coefficien
 		}
 		wanted += wanted / 2
 	}
-	return estimate.Measured{}, ctx.Err()
-}
-
-// runWatching runs a chain, but not long after the context ends.
-func runWatching(ctx context.Context, chain interface{ Run(steps int) }, steps int) {
-	for ; steps > 0 && ctx.Err() == nil; steps -= 4096 {
-		chain.Run(min(steps, 4096))
-	}
+	return estimate.Measured{}, err
 }
 
 // within is 1 if the chain's graph keeps the model's bound and caps, else 0.

@@ -26,10 +26,10 @@ type designer struct {
 	tracker *model.Tracker
 	// empty is a graph without ties, set when a group is a pair's two arcs together.
 	empty *model.Tracker
-	// certificate and core are set when absent pairs are tested against the bound.
-	certificate *state.Certificate
-	core        []int32
-	skeleton    *network.Skeleton
+	// guard and core are set when absent pairs are tested against the bound.
+	guard    state.Guard
+	core     []int32
+	skeleton *network.Skeleton
 
 	groups map[string]int
 	change []float64
@@ -109,7 +109,7 @@ func (d *designer) watchBound(limit effort) {
 			undirected.Add(tie.From, tie.To)
 		}
 	}
-	d.certificate = state.Certify(undirected, d.model.Support.K)
+	d.guard = state.NewGuard(undirected, d.model.Support.K)
 }
 
 // count adds the pair from i to j as so many members, unless it cannot be toggled.
@@ -174,9 +174,9 @@ func (d *designer) admits(i, j int32) bool {
 	if !d.inCore(i) || !d.inCore(j) || g.Has(j, i) {
 		return true
 	}
-	admitted := d.certificate.Admit(i, j)
+	admitted := d.guard.Admit(i, j)
 	if admitted {
-		d.certificate.Release(i, j)
+		d.guard.Release(i, j)
 	}
 	return admitted
 }

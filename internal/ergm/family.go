@@ -54,7 +54,7 @@ func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients
 	}
 	chain.SetCoefficients(coefficients)
 	if start.Saved == nil && start.Origin == estimate.Sparse {
-		chain.Thin()
+		err = chain.Thin(ctx)
 	} else if start.Saved == nil && start.Origin == estimate.Dense {
 		err = chain.Thicken(ctx, min(3*len(ties)+10, (len(ties)+f.MaxTies)/2))
 	}

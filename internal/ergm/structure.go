@@ -107,8 +107,7 @@ func (s *survey) look(ctx context.Context, origin estimate.Origin, coefficients 
 			}
 		}
 		s.seen = append(s.seen, row)
-		runWatching(ctx, chain, min(longest, 1<<(draw/2)))
-		err = ctx.Err()
+		err = chain.(*Chain).RunWatching(ctx, min(longest, 1<<(draw/2)))
 	}
 	return err
 }

@@ -80,13 +80,12 @@ func (f *fitter) findNetwork(ctx context.Context) error {
 			bias.strength *= 1.15
 		}
 		// The odd length lets the looks fall on every kind of proposal.
-		runWatching(ctx, chain, int(ties)/32*2+7)
+		if err := chain.RunWatching(ctx, int(ties)/32*2+7); err != nil {
+			return err
+		}
 		if distance := bias.distance(chain.Statistics()); distance < least*0.9 {
 			nearest, least = chain.Graph().SortedTies(), distance
 		}
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
 	}
 	if least > 2+math.Sqrt(ties)/4 {
 		return badinput.Errorf("no network of %d nodes was found within the bound whose statistics come near the target; "+

@@ -18,18 +18,22 @@ type flatSearch struct {
 	coefficients []float64
 	landscape    *landscape
 	// crossing is the estimated number of steps from one end of the range to the other.
-	crossing   float64
+	crossing float64
+	// crossings counts those made since the range last changed.
+	crossings int
+	// roundTrips counts those that all pooled runs made across the bulk of the fitted law.
 	roundTrips int
 	spent      float64
 }
 
 const (
 	leastRoundTrips = 24
+	leastCrossings  = 6
 	recordsPerRound = 8000
 	// A wall matters if the mass beside it could shift the mean by this many deviations.
-	wallInfluence = 0.004
+	wallInfluence = 0.01
 	// flatBudget is in units of greatestPatience.
-	flatBudget = 1000
+	flatBudget = 500
 )
 
 // calm halves the dependent terms' coefficients, which leaves one mode that ordinary chains can sample.
@@ -78,35 +82,51 @@ func (f *flatSearch) run(ctx context.Context, mustCover []float64) (*summit, err
 		return nil, err
 	}
 	defer dismiss(ctx, f.chains.walkers)
-	steps, learnt := 0.0, false
+	steps, mustLearn := 0.0, true
 	for range maxRounds {
-		if !learnt {
+		if mustLearn {
 			if err := f.learn(ctx); err != nil {
 				return nil, err
 			}
-			steps, learnt, f.roundTrips = 0, true, 0
 		}
-		surface, err := f.produce(ctx, max(steps, 16*f.crossing))
+		surface, err := f.produce(ctx, max(steps, 8*f.crossing))
 		if err != nil {
 			return nil, err
 		}
 		move, top := surface.advance(f.coefficients)
-		f.coefficients = move.to
+		f.coefficients, steps = move.to, 0
 		f.engine.visit(f.coefficients)
 		fitted := surface.whole.at(f.coefficients)
 		f.landscape = f.landscape.levelled(fitted)
-		if learnt = !f.widenAtWalls(fitted); !learnt || top == nil {
+		// A range that no chain crosses has a barrier that levelling alone is slow to find.
+		if mustLearn = f.crossings == 0; f.widenAtWalls(fitted) || top == nil {
 			continue
 		}
-		if roughness := f.roughness(top, f.problem.calm(f.coefficients)); roughness > 1 || f.roundTrips < leastRoundTrips {
-			steps = max(f.stepsWanted(top, roughness), 2*f.crossing*float64(leastRoundTrips-f.roundTrips))
+		if steps = f.stepsMissing(top, fitted); steps > 0 {
 			continue
 		}
-		if learnt, err = f.coversFreshChains(ctx); err != nil || learnt {
+		covered, err := f.coversFreshChains(ctx)
+		if err != nil || covered {
 			return top, err
 		}
+		mustLearn, f.crossings = true, 0
 	}
 	return nil, f.unsettled(f.coefficients)
+}
+
+// stepsMissing is zero once the errors are small and rest on enough journeys.
+func (f *flatSearch) stepsMissing(top *summit, fitted *tilt) float64 {
+	low, high := f.landscape.bulk(fitted)
+	count := 0
+	for _, r := range f.runs {
+		count += countCrossings(r.Map(f.landscape.place), low, high)
+	}
+	f.roundTrips = count / 2
+	roughness := max(f.roughness(top, f.problem.calm(f.coefficients)), math.Sqrt(leastRoundTrips/float64(max(1, f.roundTrips))))
+	if roughness > 1 {
+		return f.stepsWanted(top, roughness)
+	}
+	return f.crossing * float64(max(0, leastCrossings-f.crossings))
 }
 
 // spend fails once the search has had its share of steps.
@@ -124,20 +144,15 @@ func (f *flatSearch) produce(ctx context.Context, steps float64) (*surface, erro
 	}
 	follow := law{f.coefficients, f.landscape}
 	interval := int(math.Ceil(steps / recordsPerRound))
-	draws, err := f.chains.sample(ctx, follow, int(f.crossing/4), f.chains.recordsFor(steps, interval), interval)
+	draws, err := f.chains.sample(ctx, follow, int(f.crossing/16), f.chains.recordsFor(steps, interval), interval)
 	if err != nil {
 		return nil, err
 	}
 	places := draws.Map(f.landscape.place)
-	all, count := slices.Concat(places...), 0
-	for _, chain := range places {
-		passages := newCrossings(floats.Min(all), floats.Max(all))
-		for _, place := range chain {
-			passages.see(place)
-		}
-		count += passages.count
-	}
-	f.roundTrips += count / 2
+	all := slices.Concat(places...)
+	span := floats.Max(all) - floats.Min(all)
+	count := countCrossings(places, floats.Min(all)+span/10, floats.Max(all)-span/10)
+	f.crossings += count
 	f.crossing = draws.steps() / float64(count+2)
 	return f.add(ctx, run{follow, draws, places.EffectiveSize()})
 }
@@ -148,22 +163,23 @@ func (f *flatSearch) widenAtWalls(fitted *tilt) bool {
 	masses, rows := l.masses(fitted)
 	mean := l.place(fitted.pool.centre) + l.place(fitted.mean)
 	deviation := math.Sqrt(numeric.Quadratic(fitted.covariance(), l.direction))
-	edge, low, high := max(2, len(masses)/12), l.low, l.high()
-	presses := func(from, to int, wall float64) bool {
-		reached := slices.Max(rows[from:to]) > 0
-		return reached && floats.Sum(masses[from:to])*math.Abs(wall-mean) > wallInfluence*deviation
+	last, edge := len(masses)-1, min(len(masses), max(2, len(masses)/12))
+	// A wall that no draw came near may lie past what any network can reach.
+	presses := func(nearest int, beside []float64, wall float64) bool {
+		return nearest > 0 && floats.Sum(beside)*math.Abs(wall-mean) > wallInfluence*deviation
 	}
-	// Widening past what any network can reach costs nothing but empty bins.
-	if presses(0, min(edge, len(masses)), low) {
-		low -= (l.high() - l.low) / 4
+	low, high, growth := l.low, l.high(), (l.high()-l.low)/3
+	if presses(rows[0]+rows[min(last, 1)], masses[:edge], low) {
+		low -= growth
 	}
-	if presses(max(0, len(masses)-edge), len(masses), high) {
-		high += (l.high() - l.low) / 2
+	if presses(rows[last]+rows[max(0, last-1)], masses[len(masses)-edge:], high) {
+		high += growth
 	}
 	if low == l.low && high == l.high() {
 		return false
 	}
-	f.landscape = l.widened(low, high)
+	f.landscape, f.crossings = l.widened(low, high), 0
+	f.crossing *= 1.5
 	return true
 }
 

@@ -60,7 +60,7 @@ const maxBins = 128
 func newLandscape(a axis, low, high float64) *landscape {
 	width := (high - low) / maxBins
 	if high-low >= 8 {
-		low, width = math.Floor(low)-0.5, math.Ceil(width)
+		low, width = math.Floor(low+0.5)-0.5, math.Ceil(width)
 	}
 	return &landscape{a, low, width, make([]float64, int((high-low)/width)+1)}
 }
@@ -82,14 +82,39 @@ func (l *landscape) with(heights []float64) *landscape {
 	return &landscape{l.axis, l.low, l.width, heights}
 }
 
-// widened covers a larger interval, going on level beyond the old one.
+// widened covers a larger interval. Beyond the old one, a rising landscape goes on
+// rising for a while, as the tail that it levels goes on falling.
 func (l *landscape) widened(low, high float64) *landscape {
+	const greatestRise = 6
 	wider := newLandscape(l.axis, min(low, l.low), max(high, l.high()))
+	last, back := len(l.heights)-1, max(1, len(l.heights)/6)
+	rise := func(end, inner, distance int) float64 {
+		return min(greatestRise, max(0, l.heights[end]-l.heights[inner])*float64(distance)/float64(back))
+	}
 	for bin := range wider.heights {
-		old := l.bin(wider.low + (float64(bin)+0.5)*wider.width)
-		wider.heights[bin] = l.heights[max(0, min(len(l.heights)-1, old))]
+		switch old := l.bin(wider.low + (float64(bin)+0.5)*wider.width); {
+		case old < 0:
+			wider.heights[bin] = l.heights[0] + rise(0, min(last, back), -old)
+		case old > last:
+			wider.heights[bin] = l.heights[last] + rise(last, max(0, last-back), old-last)
+		default:
+			wider.heights[bin] = l.heights[old]
+		}
 	}
 	return wider
+}
+
+// bulk returns the interval that holds all but a tenth of a tilt's variance.
+func (l *landscape) bulk(t *tilt) (low, high float64) {
+	spreads, _ := l.masses(t)
+	mean := l.place(t.pool.centre) + l.place(t.mean)
+	for bin := range spreads {
+		spreads[bin] *= math.Pow(l.low+(float64(bin)+0.5)*l.width-mean, 2)
+	}
+	floats.CumSum(spreads, spreads)
+	first, _ := slices.BinarySearch(spreads, 0.05*spreads[len(spreads)-1])
+	last, _ := slices.BinarySearch(spreads, 0.95*spreads[len(spreads)-1])
+	return l.low + float64(first+1)*l.width, l.low + float64(last)*l.width
 }
 
 // masses returns the probability of each bin under a tilt, and its number of rows.
@@ -137,15 +162,23 @@ func fillGaps(values []float64) []float64 {
 	return filled
 }
 
-// crossings counts a chain's passages between the outer tenths of an interval.
+// crossings counts a chain's passages from one side of an interval to the other.
 type crossings struct {
 	low, high float64
 	// side is -1 or 1 once an end has been reached.
 	side, count int
 }
 
-func newCrossings(low, high float64) crossings {
-	return crossings{low: low + (high-low)/10, high: high - (high-low)/10}
+func countCrossings(chains [][]float64, low, high float64) int {
+	count := 0
+	for _, places := range chains {
+		passages := crossings{low: low, high: high}
+		for _, place := range places {
+			passages.see(place)
+		}
+		count += passages.count
+	}
+	return count
 }
 
 func (c *crossings) see(place float64) {

@@ -13,7 +13,7 @@ import (
 func (f *flatSearch) learn(ctx context.Context) error {
 	const (
 		// depth is how far a stage lowers the average bin.
-		firstDepth, lastDepth = 8.0, 2.0
+		firstDepth, lastDepth = 8.0, 4.0
 		visitsPerBin          = 64
 	)
 	depth, steps := firstDepth, f.crossing
@@ -37,7 +37,7 @@ func (f *flatSearch) learn(ctx context.Context) error {
 		f.landscape = f.landscape.with(fillGaps(stage.heights))
 		switch spreading := high-low > (highBefore-lowBefore)*11/10; {
 		case spreading:
-		case stage.crossings < 2*len(f.chains.walkers):
+		case stage.crossings < leastCrossings:
 			steps *= 2
 		case depth > lastDepth:
 			depth /= 2
@@ -71,7 +71,8 @@ func (f *flatSearch) learningStage(ctx context.Context, steps, visits int, depth
 		own := f.landscape.with(slices.Clone(f.landscape.heights))
 		// The output is the visits to each bin, then the number of crossings.
 		outputs[at], err = w.leg(ctx, law{f.coefficients, own}, steps, func() ([]float64, error) {
-			counts, passages := make([]float64, bins), newCrossings(float64(lowBin), float64(highBin))
+			counts, margin := make([]float64, bins), float64(highBin-lowBin)/10
+			passages := crossings{low: float64(lowBin) + margin, high: float64(highBin) - margin}
 			for range visits {
 				if err := w.run(ctx, interval); err != nil {
 					return nil, err

@@ -105,7 +105,10 @@ func (e *Engine) scout(ctx context.Context, family Family, stations []*station) 
 	// The slow stations, which lie late, go first so that the threads finish together.
 	for _, s := range slices.Backward(stations) {
 		if s.draws == nil {
-			fresh, teams = append(fresh, s), append(teams, e.newTeam(family, Observed))
+			scouts := e.newTeam(family, Observed)
+			// Most stations mix faster than the estimate does.
+			scouts.time /= 2
+			fresh, teams = append(fresh, s), append(teams, scouts)
 		}
 	}
 	return e.eachTeam(ctx, teams, func(at int) error {

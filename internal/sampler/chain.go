@@ -120,6 +120,15 @@ func (c *Chain) Run(steps int) {
 	}
 }
 
+// RunWatching is Run for long runs: it returns soon after the context ends.
+func (c *Chain) RunWatching(ctx context.Context, steps int) error {
+	const chunk = 2048
+	for ; steps > 0 && ctx.Err() == nil; steps -= chunk {
+		c.Run(min(steps, chunk))
+	}
+	return ctx.Err()
+}
+
 // tryAdding puts an absent tie to the Metropolis test. logHastings is the log of the
 // reverse proposal's probability over this one's.
 func (c *Chain) tryAdding(i, j, kind int32, logHastings float64) bool {

@@ -15,7 +15,7 @@ type fence struct {
 	active        bool
 	graph         *state.Graph
 	skeleton      *state.Graph
-	certificate   *state.Certificate
+	guard         state.Guard
 	maxOut, maxIn int
 }
 
@@ -38,7 +38,7 @@ func newFence(m *model.Model, g *state.Graph) (fence, error) {
 		}
 	}
 	if m.Bounded() {
-		if f.certificate, f.active = state.Certify(f.skeleton, m.Support.K), true; f.certificate == nil {
+		if f.guard, f.active = state.NewGuard(f.skeleton, m.Support.K), true; f.guard == nil {
 			return f, errOutsideSupport
 		}
 	}
@@ -54,7 +54,7 @@ func (f *fence) admit(i, j int32) bool {
 	if separate && f.graph.Has(j, i) {
 		return true
 	}
-	if f.certificate != nil && !f.certificate.Admit(i, j) {
+	if f.guard != nil && !f.guard.Admit(i, j) {
 		return false
 	}
 	if separate {
@@ -71,7 +71,7 @@ func (f *fence) release(i, j int32) {
 		}
 		f.skeleton.Remove(i, j)
 	}
-	if f.certificate != nil {
-		f.certificate.Release(i, j)
+	if f.guard != nil {
+		f.guard.Release(i, j)
 	}
 }

@@ -105,7 +105,19 @@ func (c *Chain) Tune(steps int) {
 	if c.acceptance(AnyPair, trial) > births {
 		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
 	}
+	if mix[TwoPath] > 0 && c.twoPathsAbound() {
+		mix[TwoPath] = turnSteps / 4
+	}
 	c.setMix(mix)
+}
+
+// twoPathsAbound reports whether so many pairs share a neighbour that births find them unaided.
+func (c *Chain) twoPathsAbound() bool {
+	side, n, ends := c.fence.skeleton.Out, c.graph.Size(), 0
+	for v := range int32(n) {
+		ends += side.Degree(v) * (side.Degree(v) - 1)
+	}
+	return 5*ends > n*(n-1)
 }
 
 // acceptance runs one proposal alone and returns the share of its moves that were made.

@@ -9,10 +9,9 @@ import (
 
 // Thin removes every tie that the support lets it remove. Where counts are fixed it
 // shuffles the ties instead, which undoes their clustering.
-func (c *Chain) Thin() {
+func (c *Chain) Thin(ctx context.Context) error {
 	if c.model.Support.FixesCounts() {
-		c.runAt(make([]float64, c.model.Dim()), 20*Sweep(c.model))
-		return
+		return c.settleAt(ctx, make([]float64, c.model.Dim()))
 	}
 	ties := c.graph.TieList()
 	if c.model.Support.OnlyUnobserved {
@@ -23,6 +22,7 @@ func (c *Chain) Thin() {
 			c.removeAll([]network.Tie{tie})
 		}
 	}
+	return nil
 }
 
 // Thicken closes two-paths, and adds random ties where there are none to close, until
@@ -35,8 +35,7 @@ func (c *Chain) Thicken(ctx context.Context, ties int) error {
 		for s, coefficient := range c.coefficients {
 			tripled[s] = 3 * coefficient
 		}
-		c.runAt(tripled, 20*Sweep(c.model))
-		return nil
+		return c.settleAt(ctx, tripled)
 	}
 	const forbidden = -100
 	// Near a tight bound most attempts fail, and slowly, so they are rationed.
@@ -73,9 +72,8 @@ func (c *Chain) drawClosingPair(anywhere bool) network.Tie {
 	return tie
 }
 
-func (c *Chain) runAt(coefficients []float64, steps int) {
-	current := append([]float64(nil), c.coefficients...)
+func (c *Chain) settleAt(ctx context.Context, coefficients []float64) error {
+	defer c.SetCoefficients(append([]float64(nil), c.coefficients...))
 	c.SetCoefficients(coefficients)
-	c.Run(steps)
-	c.SetCoefficients(current)
+	return c.RunWatching(ctx, 20*Sweep(c.model))
 }

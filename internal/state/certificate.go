@@ -8,10 +8,10 @@ import (
 	"ergmlab/internal/network"
 )
 
-// Certificate proves that an undirected graph has degeneracy at most k. It is an order
-// of the nodes in which each has at most k later neighbours, mended locally as ties
-// come and go.
-type Certificate struct {
+// certificate is a Guard that proves that an undirected graph has degeneracy at most k.
+// It is an order of the nodes in which each has at most k later neighbours, mended locally
+// as ties come and go.
+type certificate struct {
 	side  *Side
 	k     int32
 	nodes []ranked
@@ -50,11 +50,10 @@ const (
 // spacing leaves room for many nodes between two that are numbered in a row.
 const spacing = 1 << 38
 
-// Certify returns a certificate for g, or nil if its degeneracy passes k. The caller
-// must then report every change of g through Admit and Release.
-func Certify(g *Graph, k int) *Certificate {
+// certify returns nil if g's degeneracy passes k.
+func certify(g *Graph, k int) *certificate {
 	n := g.Size()
-	c := &Certificate{side: g.Out, k: int32(k), nodes: make([]ranked, n)}
+	c := &certificate{side: g.Out, k: int32(k), nodes: make([]ranked, n)}
 	_, order := network.NewSkeleton(n, g.TieList()).Cores()
 	c.number(order)
 	for slot := range g.Ties() {
@@ -66,14 +65,14 @@ func Certify(g *Graph, k int) *Certificate {
 	return c
 }
 
-func (c *Certificate) number(order []int32) {
+func (c *certificate) number(order []int32) {
 	for at, v := range order {
 		c.nodes[v].place = int64(at) * spacing
 	}
 }
 
 // renumber spreads the places out again without changing the order.
-func (c *Certificate) renumber() {
+func (c *certificate) renumber() {
 	order := c.touched[:0]
 	for v := range c.nodes {
 		order = append(order, int32(v))
@@ -83,22 +82,19 @@ func (c *Certificate) renumber() {
 	c.touched = order
 }
 
-func (c *Certificate) inOrder(i, j int32) (earlier, later int32) {
+func (c *certificate) inOrder(i, j int32) (earlier, later int32) {
 	if c.nodes[i].place > c.nodes[j].place {
 		return j, i
 	}
 	return i, j
 }
 
-// Release records that the tie between i and j is removed.
-func (c *Certificate) Release(i, j int32) {
+func (c *certificate) Release(i, j int32) {
 	earlier, _ := c.inOrder(i, j)
 	c.nodes[earlier].later--
 }
 
-// Admit reports whether the graph stays within k when the absent tie between i and j
-// is added, and if so records it. Call it before adding the tie.
-func (c *Certificate) Admit(i, j int32) bool {
+func (c *certificate) Admit(i, j int32) bool {
 	for {
 		earlier, later := c.inOrder(i, j)
 		if c.nodes[i].place != c.nodes[j].place {
@@ -127,7 +123,7 @@ const (
 // repair holds back the overfull node and walks forward over the nodes that held nodes
 // touch. A node that would be overfull with its held neighbours behind it is held too.
 // Any other stays, which relieves its held neighbours until they can be placed.
-func (c *Certificate) repair(overfull, partner int32) repairOutcome {
+func (c *certificate) repair(overfull, partner int32) repairOutcome {
 	c.waiting, c.touched, c.saved = c.waiting[:0], c.touched[:0], c.saved[:0]
 	c.touch(overfull)
 	c.nodes[overfull].later++
@@ -164,12 +160,12 @@ func (c *Certificate) repair(overfull, partner int32) repairOutcome {
 	return outcome
 }
 
-func (c *Certificate) touch(v int32) {
+func (c *certificate) touch(v int32) {
 	c.touched, c.saved = append(c.touched, v), append(c.saved, c.nodes[v].standing)
 }
 
 // hold takes v out of the order. From now on its count includes its held neighbours.
-func (c *Certificate) hold(v int32) {
+func (c *certificate) hold(v int32) {
 	node := &c.nodes[v]
 	node.status = held
 	node.later += node.heldNeighbours
@@ -181,7 +177,7 @@ func (c *Certificate) hold(v int32) {
 }
 
 // expect notes that v, not yet reached, has one more held neighbour.
-func (c *Certificate) expect(v int32) {
+func (c *certificate) expect(v int32) {
 	node := &c.nodes[v]
 	node.heldNeighbours++
 	if node.status == untouched {
@@ -193,7 +189,7 @@ func (c *Certificate) expect(v int32) {
 
 // settle leaves v where it is, and places right after it every held node that this
 // relieves, directly or in turn. It returns how many were placed.
-func (c *Certificate) settle(v int32, newTie [2]int32) (placed int, ok bool) {
+func (c *certificate) settle(v int32, newTie [2]int32) (placed int, ok bool) {
 	node := &c.nodes[v]
 	node.status = settled
 	node.later += node.heldNeighbours
@@ -225,7 +221,7 @@ func (c *Certificate) settle(v int32, newTie [2]int32) (placed int, ok bool) {
 }
 
 // relieve tells v that a neighbour now stands before everything held or waiting.
-func (c *Certificate) relieve(v int32, neighbourWasHeld bool) {
+func (c *certificate) relieve(v int32, neighbourWasHeld bool) {
 	switch node := &c.nodes[v]; {
 	case node.status == held:
 		if node.later--; node.later == c.k {
@@ -237,7 +233,7 @@ func (c *Certificate) relieve(v int32, neighbourWasHeld bool) {
 }
 
 // The waiting nodes form a binary heap by place. container/heap would allocate.
-func (c *Certificate) pushWaiting(v int32) {
+func (c *certificate) pushWaiting(v int32) {
 	c.waiting = append(c.waiting, v)
 	heap, at, place := c.waiting, len(c.waiting)-1, c.nodes[v].place
 	for at > 0 && c.nodes[heap[(at-1)/2]].place > place {
@@ -247,7 +243,7 @@ func (c *Certificate) pushWaiting(v int32) {
 	heap[at] = v
 }
 
-func (c *Certificate) nextWaiting() int32 {
+func (c *certificate) nextWaiting() int32 {
 	heap, size := c.waiting, len(c.waiting)-1
 	first, v := heap[0], heap[size]
 	at, place := 0, c.nodes[v].place

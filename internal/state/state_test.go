@@ -62,11 +62,11 @@ func TestGraphAgreesWithAMap(t *testing.T) {
 
 func TestCertificateAgreesWithPeelingAfterEveryToggle(t *testing.T) {
 	for _, c := range []struct{ n, k, toggles int }{
-		{5, 0, 100}, {6, 1, 20000}, {9, 2, 40000}, {12, 3, 40000}, {30, 2, 20000}, {40, 5, 10000}, {150, 3, 6000},
+		{5, 0, 100}, {6, 1, 20000}, {9, 2, 40000}, {12, 3, 40000}, {30, 2, 20000}, {40, 5, 10000}, {64, 2, 10000}, {150, 3, 6000},
 	} {
 		random := rng.New(uint64(c.n))
 		g := New(c.n, false, 0)
-		certificate := Certify(g, c.k)
+		certificate, guard := certify(g, c.k), NewGuard(g, c.k)
 		refused := 0
 		for range c.toggles {
 			i, j := int32(random.Below(c.n)), int32(random.Below(c.n))
@@ -77,11 +77,12 @@ func TestCertificateAgreesWithPeelingAfterEveryToggle(t *testing.T) {
 			case i == j:
 			case g.Has(i, j):
 				certificate.Release(i, j)
+				guard.Release(i, j)
 				g.Remove(i, j)
 			default:
 				want := network.NewSkeleton(c.n, append(g.TieList(), network.Tie{From: i, To: j})).Degeneracy() <= c.k
-				if got := certificate.Admit(i, j); got != want {
-					t.Fatalf("n=%d k=%d: Admit says %v, peeling %v", c.n, c.k, got, want)
+				if got := certificate.Admit(i, j); got != want || guard.Admit(i, j) != want {
+					t.Fatalf("n=%d k=%d: the certificate says %v and peeling %v, or the guard differs", c.n, c.k, got, want)
 				}
 				if want {
 					g.Add(i, j)
@@ -97,7 +98,7 @@ func TestCertificateAgreesWithPeelingAfterEveryToggle(t *testing.T) {
 	}
 }
 
-func checkOrder(t *testing.T, g *Graph, c *Certificate) {
+func checkOrder(t *testing.T, g *Graph, c *certificate) {
 	t.Helper()
 	for v, node := range c.nodes {
 		later := int32(0)

@@ -1,0 +1,56 @@
+package state
+
+import "math/bits"
+
+// Guard keeps an undirected graph's degeneracy within a bound. It must hear of every change.
+type Guard interface {
+	// Admit reports whether the graph stays within the bound when the absent tie between
+	// i and j is added, and if so records it. Call it before adding the tie.
+	Admit(i, j int32) bool
+	// Release records that the tie between i and j is removed.
+	Release(i, j int32)
+}
+
+// NewGuard returns a guard for g, or nil if its degeneracy passes k already.
+func NewGuard(g *Graph, k int) Guard {
+	certificate := certify(g, k)
+	switch {
+	case certificate == nil:
+		return nil
+	case g.Size() <= wordPeelerNodes:
+		return &wordPeeler{g.Out.rows, k}
+	default:
+		return certificate
+	}
+}
+
+// wordPeeler guards a graph whose rows are single words. Peeling all nodes at once takes
+// a few instructions each and no branches, which beats mending an order.
+type wordPeeler struct {
+	rows []uint64
+	k    int
+}
+
+const wordPeelerNodes = 64
+
+func (*wordPeeler) Release(_, _ int32) {}
+
+// Admit peels nodes of degree at most k. A new (k+1)-core would hold both ends of the
+// tie, so it is settled as soon as either would go.
+func (p *wordPeeler) Admit(i, j int32) bool {
+	rows, k := p.rows, p.k
+	ends := uint64(1)<<(i&63) | 1<<(j&63)
+	for left := ^uint64(0); ; {
+		if min(bits.OnesCount64(rows[i]&left), bits.OnesCount64(rows[j]&left)) < k {
+			return true
+		}
+		var kept uint64
+		for v := len(rows) - 1; v >= 0; v-- {
+			kept = kept<<1 | uint64(k-bits.OnesCount64(rows[v]&left))>>63
+		}
+		if kept = (kept | ends) & left; kept == left {
+			return false
+		}
+		left = kept
+	}
+}
