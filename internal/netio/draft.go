@@ -45,6 +45,8 @@ type draft struct {
 
 	ids   []string
 	index map[string]int32
+	// byNumber spares hashing: it holds 1 + the node of numeric ids that index has found.
+	byNumber []int32
 	// modes is nil, or holds 1 or 2 for each node of known mode, and otherwise 0.
 	modes []uint8
 	// declared lists the nodes that a format with node records has declared so far.
@@ -80,13 +82,36 @@ func (p *parser) newDraft() *draft {
 // find returns the node with this id.
 func (d *draft) find(id string) (int32, bool) {
 	if d.index == nil {
-		d.index = make(map[string]int32, len(d.ids))
+		d.index, d.byNumber = make(map[string]int32, len(d.ids)), nil
 		for v, id := range d.ids {
 			d.index[id] = int32(v)
 		}
 	}
+	number, isSmall := smallNumber(id)
+	if isSmall && number < len(d.byNumber) && d.byNumber[number] > 0 {
+		return d.byNumber[number] - 1, true
+	}
 	v, ok := d.index[id]
+	// The bound keeps the table in proportion to the nodes.
+	if ok && isSmall && number < 16*len(d.ids) {
+		d.byNumber = append(d.byNumber, make([]int32, max(0, number+1-len(d.byNumber)))...)
+		d.byNumber[number] = v + 1
+	}
 	return v, ok
+}
+
+// smallNumber reads an id that is the one usual spelling of a whole number.
+func smallNumber(id string) (number int, ok bool) {
+	if id == "" || len(id) > 8 || id[0] == '0' {
+		return 0, false
+	}
+	for i := range len(id) {
+		if id[i] < '0' || id[i] > '9' {
+			return 0, false
+		}
+		number = 10*number + int(id[i]-'0')
+	}
+	return number, true
 }
 
 // node returns the node with this id, which it adds if need be.
@@ -151,40 +176,6 @@ func (d *draft) addCell(from, to int32, line int, way direction, value string) {
 	}
 	if number, ok := plainNumber(value); !ok || number != 0 {
 		d.addValued(from, to, line, way, value)
-	}
-}
-
-// declare adds the node of a node record.
-func (d *draft) declare(id string, line int) int32 {
-	if id = strings.TrimSpace(id); id == "" {
-		d.fail(line, "a node has no id")
-	}
-	v := d.node(id)
-	d.isDeclared = append(d.isDeclared, make([]bool, len(d.ids)-len(d.isDeclared))...)
-	if d.isDeclared[v] {
-		d.fail(line, "two nodes have the id %s", quote(id))
-	}
-	d.isDeclared[v], d.declared = true, append(d.declared, v)
-	return v
-}
-
-// link adds the tie of a tie record, which may come before its nodes' records.
-func (d *draft) link(from, to string, line int, way direction) int32 {
-	if from, to = strings.TrimSpace(from), strings.TrimSpace(to); from == "" || to == "" {
-		d.fail(line, "a tie lacks its source or its target")
-	}
-	return d.add(d.node(from), d.node(to), line, way)
-}
-
-// closeRecords puts the nodes in the order of their records.
-func (d *draft) closeRecords() {
-	if len(d.declared) == 0 || !d.ok() {
-		return
-	}
-	d.allNodesKnown = true
-	if strangers := d.putFirst(d.declared); len(strangers) > 0 {
-		d.note("%s (%s) appeared in ties without being declared, and %s added.",
-			plural(len(strangers), "node"), some(strangers), agree(len(strangers), "was", "were"))
 	}
 }
 

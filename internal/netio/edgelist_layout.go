@@ -80,9 +80,10 @@ func (t *table) listHasHeader() (bool, error) {
 	if isNumber(first.at(0)) && isNumber(first.at(1)) {
 		return false, nil
 	}
+	// Text above numbers is a heading, unless it is an id that the other column uses.
 	for at, cell := range first.cells {
 		if below := t.headColumn(at, 1); len(below) > 0 && !isTieValue(cell) && every(below, isNumber) &&
-			(at > 1 || every(t.headColumn(1-at, 1), isNumber) && !isNumber(first.at(1-at))) {
+			(at > 1 || !slices.Contains(t.headColumn(1-at, 1), cell) && !slices.Contains(t.headColumn(1-at, 1), first.at(1-at))) {
 			return true, nil
 		}
 	}

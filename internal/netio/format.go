@@ -21,9 +21,9 @@ var textFormats = []textFormat{
 	{"graphml", "GraphML", regexp.MustCompile(`(?s)^<(.*<)?(\w+:)?graphml[\s>]`), (*parser).parseGraphML},
 	{"gexf", "GEXF", regexp.MustCompile(`(?s)^<(.*<)?(\w+:)?gexf[\s>]`), (*parser).parseGEXF},
 	{"json", "node-link JSON", regexp.MustCompile(`^(\{\s*["}]|\[\s*[{\[\]])`), (*parser).parseJSON},
-	{"pajek", "Pajek", regexp.MustCompile(`(?im)^[ \t]*\*(vertices|network)\b`), (*parser).parsePajek},
+	{"pajek", "Pajek", regexp.MustCompile(`(?i)^\*(vertices|network)\b|\n[ \t]*\*vertices[ \t]+\d`), (*parser).parsePajek},
 	{"dl", "UCINET DL", regexp.MustCompile(`(?i)^dl[\s,]+((n|nr|nc|nm)\s*[=\s]\s*\d|format\b)`), (*parser).parseDL},
-	{"gml", "GML", regexp.MustCompile(`(?im)(^|["\d]\s)[ \t]*graph\s*\[`), (*parser).parseGML},
+	{"gml", "GML", regexp.MustCompile(`(?i)^(\w+\s+("[^"]*"|[\d.]+)\s+|#.*\s+)*graph\s*\[`), (*parser).parseGML},
 	{"mtx", "Matrix Market", regexp.MustCompile(`(?i)^%+\s*MatrixMarket`), (*parser).parseMatrixMarket},
 }
 

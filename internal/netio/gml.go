@@ -34,22 +34,6 @@ func (p *parser) parseGML(text string) (*draft, error) {
 	return p.chooseDraft(graphs)
 }
 
-// chooseDraft picks among the graphs of a format with node records, and completes it.
-func (p *parser) chooseDraft(graphs []*draft) (*draft, error) {
-	names := make([]string, len(graphs))
-	for i, d := range graphs {
-		names[i] = d.name
-	}
-	chosen, err := p.choose(names, -1)
-	if err != nil {
-		return nil, err
-	}
-	// These formats' own names are mostly a program's default, such as "G".
-	graphs[chosen].name = ""
-	graphs[chosen].closeRecords()
-	return graphs[chosen], nil
-}
-
 // token returns a bracket, a word or a string, and "" at the end.
 func (r *gmlReader) token() (token string, quoted bool) {
 	for r.text != "" && (r.text[0] <= ' ' || r.text[0] == '#') {

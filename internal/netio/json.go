@@ -28,6 +28,8 @@ type nodeLinkReader struct {
 	// ids holds each node record's id, which may be empty.
 	ids   []string
 	links []jsonLink
+	// numberRowLength is the length of the rows, if the file is just arrays of numbers.
+	numberRowLength int
 }
 
 // parseJSON reads the node-link JSON of NetworkX, D3, Cytoscape, Graphology and vis.js.
@@ -42,6 +44,9 @@ func (p *parser) parseJSON(text string) (*draft, error) {
 	}
 	if len(r.ids) == 0 && len(r.links) == 0 {
 		return nil, p.errorf(0, `node-link JSON needs "nodes", and "links" or "edges"`)
+	}
+	if r.numberRowLength > 3 || r.numberRowLength > 0 && r.numberRowLength == len(r.links) {
+		return nil, p.errorf(0, "arrays of numbers may be a matrix or links; save them as CSV")
 	}
 	if _, err := p.choose([]string{""}, 0); err != nil {
 		return nil, err
@@ -126,8 +131,8 @@ func (r *nodeLinkReader) readRecord(list string, record jsonValue, id string) {
 		r.setFields(&d.nodeColumns, int32(len(r.ids)-1))
 		return
 	}
-	if list == "" && len(r.fields) > 3 && record.opens == '[' {
-		r.fail(line, "a link written as an array has two ends and perhaps a weight")
+	if list == "" && record.opens == '[' && !from.quoted && !to.quoted {
+		r.numberRowLength = len(r.fields)
 	}
 	way := flaggedDirection(r.take("directed").text)
 	if r.take("undirected").text == "true" {

@@ -31,7 +31,7 @@ func (t *table) matrixLayout() (layout matrixLayout, isMatrix bool, err error) {
 	m := t.measure(layout)
 	labels := t.headColumn(0, offset(layout.header))
 	switch {
-	case layout.header && layout.rowLabels && m.square && m.columns > 1 && mostlyAmong(labels, t.headings()[1:]):
+	case layout.header && layout.rowLabels && m.square && (m.columns > 2 || m.columns == 2 && m.evenDiagonal) && mostlyAmong(labels, t.headings()[1:]):
 		return layout, true, nil
 	case namesEndpoints(t.head[0].cells) || !m.numeric || m.columns < 2:
 		return layout, false, nil

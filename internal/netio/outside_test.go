@@ -2,14 +2,9 @@ package netio
 
 import (
 	"encoding/json"
-	"errors"
 	"math"
-	"os"
-	"path/filepath"
-	"slices"
 	"testing"
 
-	"ergmlab/internal/network"
 	"ergmlab/internal/testenv"
 )
 
@@ -29,15 +24,6 @@ type expectedFile struct {
 	NodeTable          string `json:"node_table"`
 	NodesWithNodeTable int    `json:"nodes_with_node_table"`
 	Networks           map[string]expectedNetwork
-}
-
-func load(t testing.TB, path string) File {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return File{Name: filepath.Base(path), Content: content}
 }
 
 func TestPublicFiles(t *testing.T) {
@@ -73,7 +59,6 @@ func TestPublicFiles(t *testing.T) {
 func checkPublicNetwork(t *testing.T, reading *Reading, want expectedNetwork, weighted bool) {
 	t.Helper()
 	net, skeleton := reading.Network, reading.Network.Skeleton()
-	t.Log(reading.Format, net.Notes)
 	got := want
 	got.Directed, got.Nodes, got.Loops = net.Directed, net.Size(), reading.Counts.Loops
 	got.Skeleton.Edges, got.Skeleton.Triangles = skeleton.Edges(), int(skeleton.Triangles())
@@ -119,21 +104,4 @@ func TestCovariateListAndMatrixAgree(t *testing.T) {
 			t.Fatalf("%v is %v in the list and %v in the matrix", tie, value, matrix[tie])
 		}
 	}
-}
-
-func mustRead(t testing.TB, in Input, options Options) *Reading {
-	t.Helper()
-	reading, err := Read(t.Context(), in, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !slices.IsSortedFunc(reading.Network.Ties, network.Tie.Compare) {
-		t.Fatal("the ties are not sorted")
-	}
-	return reading
-}
-
-func asks(err error, option string) bool {
-	question, ok := errors.AsType[*Question](err)
-	return ok && question.Option == option && len(question.Choices) > 0
 }
