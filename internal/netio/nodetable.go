@@ -19,6 +19,7 @@ type nodeTable struct {
 
 // openNodeTable reads a node table in any tabular format.
 func (p *parser) openNodeTable(content []byte) (*table, error) {
+	p.holdsNodes = true
 	content, err := p.unpack(content)
 	switch {
 	case err != nil:

@@ -19,6 +19,8 @@ type parser struct {
 	notes   []string
 	// secondary marks a node table or covariate, which the options do not describe.
 	secondary bool
+	// holdsNodes marks a node table.
+	holdsNodes bool
 	// failure is a cancellation, a passed limit or broken text. It stops every loop that
 	// asks ok, and outranks any error that the early stop then causes.
 	failure error

@@ -119,7 +119,10 @@ func (s textSource) table(separator byte) *table {
 				s.fail(line, "%v", err)
 				return
 			}
-			if cells = dropTrailers(cells, separator); filled(cells) > 0 {
+			if cells = dropComment(cells, separator); !s.holdsNodes {
+				cells = reduceDictionary(cells)
+			}
+			if filled(cells) > 0 {
 				if started = true; !yield(row{line, cells}) {
 					return
 				}
@@ -130,14 +133,16 @@ func (s textSource) table(separator byte) *table {
 	return t
 }
 
-// dropTrailers removes a comment at the end of a row, and reduces the dictionary that
-// NetworkX writes after a tie to its weight.
-func dropTrailers(cells []string, separator byte) []string {
-	if separator == spaces {
-		if at := slices.Index(cells, "#"); at > 0 {
-			cells = cells[:at]
-		}
+// dropComment removes a comment from the end of a row.
+func dropComment(cells []string, separator byte) []string {
+	if at := slices.Index(cells, "#"); at > 0 && separator == spaces {
+		return cells[:at]
 	}
+	return cells
+}
+
+// reduceDictionary leaves only the weight of the dictionary that NetworkX writes after a tie.
+func reduceDictionary(cells []string) []string {
 	if len(cells) > 2 && (cells[2] == "{}" || strings.HasPrefix(cells[2], "{'")) && strings.HasSuffix(cells[len(cells)-1], "}") {
 		weight := "1"
 		if found := pythonWeight.FindStringSubmatch(strings.ReplaceAll(strings.Join(cells[2:], ","), ":,", ": ")); found != nil {
@@ -176,7 +181,7 @@ func guessSeparator(sample []string) int {
 
 func splitSample(line string, separator byte) []string {
 	cells, _, _ := splitRow(line, separator, nil)
-	return dropTrailers(cells, separator)
+	return reduceDictionary(dropComment(cells, separator))
 }
 
 func spacedWidth(sample []string) int { return len(splitSample(sample[len(sample)-1], spaces)) }
