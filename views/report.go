@@ -54,6 +54,38 @@ func allSmall(figures []report.Figure) bool {
 	return !slices.ContainsFunc(figures, func(f report.Figure) bool { return !f.Small })
 }
 
+// sharedCaption is the caption that several figures all have, which is then written once.
+func sharedCaption(figures []report.Figure) string {
+	if len(figures) < 2 || slices.ContainsFunc(figures, func(f report.Figure) bool { return f.Caption != figures[0].Caption }) {
+		return ""
+	}
+	return figures[0].Caption
+}
+
+func withoutCaption(f report.Figure, caption string) *report.Figure {
+	if f.Caption == caption {
+		f.Caption = ""
+	}
+	return &f
+}
+
+// sections lists the headings of a report that is long enough to need a table of contents.
+func sections(blocks []report.Block) (headings []string) {
+	for _, b := range blocks {
+		if b.Heading != "" && !b.Folded {
+			headings = append(headings, b.Heading)
+		}
+	}
+	if len(headings) < 5 {
+		return nil
+	}
+	return headings
+}
+
+func anchor(heading string) string {
+	return "on-" + strings.Join(strings.Fields(strings.ToLower(heading)), "-")
+}
+
 func chartClasses(f *report.Figure) templ.CSSClasses {
 	return templ.Classes("chart", templ.KV("panel", f.Small), templ.KV("square", f.Square), templ.KV("scaled", f.Scale != nil),
 		templ.KV("steers", f.X.Control != "" || f.Y.Control != ""))

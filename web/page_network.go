@@ -49,10 +49,11 @@ func (s *Server) networkPage(c echo.Context) error {
 		}
 		page.Title, page.Uploaded = upload.Name, true
 	}
-	if fit, err := analysis.Lookup("fit"); err == nil {
-		values := url.Values{"network": {page.Name}, "formula": {cmp.Or(dataset.Formula, "edges")}}
-		page.Fit = &views.Form{Kind: fit, Values: values, FixedNetwork: true}
+	fit, err := analysis.Lookup("fit")
+	if err != nil {
+		return err
 	}
+	page.Fit = views.Form{Kind: fit, FixedNetwork: true, Values: url.Values{"network": {page.Name}, "formula": {cmp.Or(dataset.Formula, "edges")}}}
 	switch run, err := s.description(c, page.Name); {
 	case errors.Is(err, site.ErrClassCode):
 		return err

@@ -14,7 +14,7 @@ const dotRadius = 4
 // draw reduces a series to layers and a probe.
 func (s *scene) draw(series *report.Series, place slot) {
 	pen := layer{Shape: lines, Color: paintOf(series.Color), Opacity: 1, Width: 1.8, Dashed: series.Dashed}
-	if series.Color == report.Faint || len(series.X) > s.crowd && s.Scale == nil {
+	if series.Color == report.Faint || series.Mark == report.Line && jagged(series.Y) {
 		pen.Width = 1
 	}
 	x, y := s.X.positions(series.X), s.Y.positions(series.Y)
@@ -57,6 +57,17 @@ func (s *scene) draw(series *report.Series, place slot) {
 		}
 		s.put(layer{Shape: labels, X: x[:n], Y: y[:n], Radii: radii, Texts: series.Labels[:n], Color: ink, Opacity: 1})
 	}
+}
+
+// jagged reports whether a line turns so often, as a chain's trace does, that it must be thin.
+func jagged(y []report.Number) bool {
+	turns := 0
+	for i := 2; i < len(y); i++ {
+		if (y[i]-y[i-1])*(y[i-1]-y[i-2]) < 0 {
+			turns++
+		}
+	}
+	return turns > 20
 }
 
 func (s *scene) probe(series *report.Series, x, y []float64, texts []string) {

@@ -18,8 +18,6 @@ type scene struct {
 	Square bool        `json:"square"`
 	Probes []probe     `json:"probes"`
 	layers []layer
-	// crowd is the number of points beyond which a line is drawn thin.
-	crowd int
 }
 
 type shape string
@@ -101,9 +99,8 @@ func newScene(f *report.Figure) *scene {
 		s.measure(&f.Series[i], slots[i])
 	}
 	tickCount := 8
-	s.crowd = 400
 	if f.Small {
-		tickCount, s.crowd = 6, 80
+		tickCount = 6
 	}
 	s.X.settle(f.X.Range, tickCount)
 	s.Y.settle(f.Y.Range, tickCount)
