@@ -67,11 +67,6 @@ func (s *search) plain(ctx context.Context, start []float64, patience float64) (
 			return nil, 0, err
 		}
 		move, top := surface.advance(coefficients)
-		dbg("round steps %.3g tau %.0f sweeps runs %d share %.2f dist %.1f worst %.3f at %.3f", draws.steps(), chains.time/float64(p.Family.Sweep()), len(s.runs), move.share, move.distance, func() float64 {
-			if top == nil {
-				return -1
-			}
-			return top.worst
 		if top != nil {
 			roughness := s.roughness(top, top.coefficients)
 			if roughness <= 1 {

@@ -109,8 +109,6 @@ func (t *team) draw(ctx context.Context, coefficients []float64, steps float64) 
 			return nil, err
 		}
 		slowest, time := draws.slowest()
-		if len(t.walkers) > 1 {
-			dbg("  draw %.3g tau %.0f", draws.steps(), time/float64(t.walkers[0].family.Sweep()))
 		// Short runs understate the time, so it may fall only by half.
 		t.time, discard = max(time, t.time/2, 4), 0
 		switch {
