@@ -20,10 +20,16 @@ func (m Model) EdgeRange(peak Peak) (low, high float64) {
 	if margin == 0 {
 		margin = 1 / math.Sqrt(max(resting(m.Base).variance, rungAt(m.Base, peak.Tilt).variance))
 	}
-	if !m.With(edge, high+margin).Finite(InTheLimit) {
-		return low - margin, (high + m.Base.Support().MaxTilt()/2) / 2
+	// The margins stop short of coefficients that have no limit, or one too far to compute.
+	beyond := func(end, by float64) float64 {
+		for ; end+by != end; by /= 2 {
+			if _, err := m.With(edge, end+1.2*by).Peaks(); err == nil {
+				break
+			}
+		}
+		return end + by
 	}
-	return low - margin, high + margin
+	return beyond(low, -margin), beyond(high, margin)
 }
 
 // Valleys returns the local minimum of g between each peak and the next.

@@ -140,7 +140,7 @@ func (p product) sum(ctx context.Context) float64 {
 			folded.MulVec(p.edge[around[0]][v], mat.NewVecDense(len(p.vertex[v]), p.vertex[v]))
 			p.scale(around[0], folded.RawVector().Data)
 		case 2:
-			p.bridge(around[0], v, around[1])
+			p.bridge(ctx, around[0], v, around[1])
 		default:
 			return total * p.sumOver(ctx, v, around)
 		}
@@ -155,13 +155,19 @@ func (p *product) scale(v int, factor []float64) {
 }
 
 // bridge replaces the path a-v-b by an edge a-b.
-func (p *product) bridge(a, v, b int) {
+func (p *product) bridge(ctx context.Context, a, v, b int) {
 	weighted := mat.DenseCopyOf(p.edge[a][v])
 	for row := range p.vertex[v] {
 		floats.Mul(weighted.RawRowView(row), p.vertex[v])
 	}
-	joined := new(mat.Dense)
-	joined.Mul(weighted, p.edge[v][b])
+	// Bands of rows keep a large product quick to cancel.
+	const band = 256
+	n := len(p.vertex[v])
+	joined := mat.NewDense(n, n, nil)
+	for top := 0; top < n && ctx.Err() == nil; top += band {
+		bottom := min(top+band, n)
+		joined.Slice(top, bottom, 0, n).(*mat.Dense).Mul(weighted.Slice(top, bottom, 0, n), p.edge[v][b])
+	}
 	if p.edge[a][b] != nil {
 		joined.MulElem(joined, p.edge[a][b])
 	}

@@ -3,6 +3,7 @@ package motif
 import (
 	"context"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -114,6 +115,14 @@ func TestDensityAndGradientMatchTheDefinition(t *testing.T) {
 		if math.Abs(got-slope) > 1e-6*max(1, math.Abs(slope)) {
 			t.Errorf("%s: slope %v, want %v", m.Name, got, slope)
 		}
+	}
+}
+
+func TestDensityOfALargeConstantKernel(t *testing.T) {
+	const n = 300
+	got, err := Cycle(4).Density(t.Context(), EqualBlocks(n, slices.Repeat([]float64{0.5}, n*n)))
+	if err != nil || math.Abs(got-1.0/16) > 1e-13 {
+		t.Error(got, err)
 	}
 }
 

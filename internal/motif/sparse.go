@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"ergmlab/internal/network"
 )
 
@@ -92,14 +94,28 @@ func (s Sparse) Kernel() Kernel {
 	return k
 }
 
-// Work is roughly how many multiplications Density needs.
-func (s Sparse) Work(m Motif) float64 { return min(s.listWork(m), m.Work(len(s.Rows))) }
+// maxFull is the most nodes whose matrix is spelled out in full.
+const maxFull = 3000
 
-// listWork is the cost of a density from the lists alone, which only stars, triangles
+// Work is roughly how many multiplications Density needs, and infinite where it would
+// need the full matrix of a large network.
+func (s Sparse) Work(m Motif) float64 { return min(s.listWork(m), s.fullWork(m)) }
+
+func (s Sparse) fullWork(m Motif) float64 {
+	if len(s.Rows) > maxFull {
+		return math.Inf(1)
+	}
+	return m.Work(len(s.Rows))
+}
+
+// listWork is the cost of a density from the lists alone, which only forests, triangles
 // and four-cycles have.
 func (s Sparse) listWork(m Motif) (work float64) {
-	if m.StarOrder() > 0 {
-		return float64(len(s.Rows))
+	if m.forest() {
+		for _, row := range s.Rows {
+			work += float64(len(m.Edges) * len(row))
+		}
+		return work
 	}
 	if length := m.CycleLength(); length != 3 && length != 4 {
 		return math.Inf(1)
@@ -113,22 +129,55 @@ func (s Sparse) listWork(m Motif) (work float64) {
 }
 
 // Density is t(H, x), from the lists or the full matrix, whichever is less work.
-func (s Sparse) Density(ctx context.Context, m Motif) (density float64, err error) {
+func (s Sparse) Density(ctx context.Context, m Motif) (float64, error) {
 	n := float64(len(s.Rows))
-	if s.listWork(m) > m.Work(len(s.Rows)) {
+	if s.listWork(m) >= s.fullWork(m) {
 		return m.Density(ctx, s.Kernel())
 	}
-	if j := m.StarOrder(); j > 0 {
-		for _, degree := range s.Degrees() {
-			density += math.Pow(degree, float64(j)) / n
-		}
-		return density, nil
+	if m.forest() {
+		return s.forestDensity(m), nil
 	}
 	three, four := s.closedWalks(ctx)
 	if m.CycleLength() == 3 {
 		return three / (n * n * n), ctx.Err()
 	}
 	return four / (n * n * n * n), ctx.Err()
+}
+
+// forest reports whether plucking leaves removes the whole motif.
+func (m Motif) forest() bool {
+	for s := m.shape(); s.left != 0; {
+		v, around := s.next()
+		if len(around) > 1 {
+			return false
+		}
+		s.remove(v, around)
+	}
+	return true
+}
+
+// forestDensity folds each leaf into its neighbour.
+func (s Sparse) forestDensity(m Motif) float64 {
+	n, density := len(s.Rows), 1.0
+	factors := make([][]float64, m.Vertices)
+	for v := range factors {
+		factors[v] = slices.Repeat([]float64{1 / float64(n)}, n)
+	}
+	for left := m.shape(); left.left != 0; {
+		leaf, around := left.next()
+		if left.remove(leaf, around); len(around) == 0 {
+			density *= floats.Sum(factors[leaf])
+			continue
+		}
+		for node, row := range s.Rows {
+			sum := 0.0
+			for _, entry := range row {
+				sum += entry.Weight * factors[leaf][entry.Node]
+			}
+			factors[around[0]][node] *= sum
+		}
+	}
+	return density
 }
 
 // closedWalks returns tr(x³) and tr(x⁴). Each cycle is found from its node of highest

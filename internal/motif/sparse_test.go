@@ -9,7 +9,7 @@ import (
 )
 
 func TestSparseDensitiesMatchTheFullMatrix(t *testing.T) {
-	const n = 14
+	const n = 9
 	r, net := rng.New(1), network.Empty(n)
 	net.Directed = true
 	full := EqualBlocks(n, make([]float64, n*n))
@@ -23,10 +23,17 @@ func TestSparseDensitiesMatchTheFullMatrix(t *testing.T) {
 			}
 		}
 	}
-	for _, m := range []Motif{Edge(), Star(2), Star(3), Triangle(), Cycle(4), Cycle(5)} {
+	for _, m := range everyMotif(t) {
 		got, err := FromNetwork(net).Density(t.Context(), m)
 		if want := byDefinition(m, full); err != nil || math.Abs(got-want) > 1e-14 {
 			t.Errorf("%s: %v (%v), want %v", m.Name, got, err, want)
 		}
+	}
+}
+
+func TestLargeNetworksAreNeverSpelledOut(t *testing.T) {
+	large := FromNetwork(network.Empty(50_000))
+	if path, ring := large.Work(mustRead(t, "1-2,2-3,3-4,4-5")), large.Work(Cycle(5)); path > 1e6 || !math.IsInf(ring, 1) {
+		t.Errorf("a path costs %v and a five-cycle %v", path, ring)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 
@@ -89,7 +90,7 @@ func (r *Request) plan(ctx context.Context, env analysis.Env) (p plan, err error
 		for _, m := range p.motifs {
 			work := s.weights.Work(m)
 			if work > mostWork {
-				return p, badinput.Errorf("the density of %s is too much work on %d nodes and %d ties; stars, triangles and four-cycles cost least",
+				return p, badinput.Errorf("the density of %s is too much work on %d nodes and %d ties; trees, triangles and four-cycles cost least",
 					m.Name, net.Size(), len(net.Ties))
 			}
 			p.work += work
@@ -133,7 +134,7 @@ func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, e
 	cost := analysis.Cost{CPUSeconds: p.work / workPerSecond, Bytes: 2e7}
 	for _, s := range p.subjects {
 		cost.CPUSeconds += float64(min(s.Size(), graphon.SketchBlocks))/graphon.SketchBlocks + 1e-6*float64(len(s.Ties))
-		cost.Bytes += 2e8 + 64*float64(len(s.Ties))
+		cost.Bytes += 5e8*min(1, math.Pow(float64(s.Size())/3000, 2)) + 64*float64(len(s.Ties))
 	}
 	return cost, err
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"ergmlab/internal/analysis/asymptotic"
+	"ergmlab/internal/base"
 	"ergmlab/internal/graphon"
 	"ergmlab/internal/report"
 )
@@ -70,9 +71,13 @@ func diagramFigure(plane *graphon.Plane, d *graphon.Diagram) report.Figure {
 		lines(report.Series{Name: "Jump line", Color: 1}, d.JumpLines),
 		critical,
 	}
+	caption := "The colour is u*, the constant weight that scores best at each pair of coefficients."
+	if plane.Base.Support().Tail != base.Bounded {
+		caption += " The most extreme cells share the colour at the end of the scale."
+	}
 	return report.Figure{
 		ID: "phase", Title: "Limiting mean weight, base " + plane.Base.String(), Square: true, Scale: scale(plane, d),
-		Caption: "The colour is u*, the constant weight that scores best at each pair of coefficients.",
+		Caption: caption,
 		X:       report.Axis{Title: plane.Terms[plane.X].Name, Range: &report.Range{Min: d.Min.X, Max: d.Max.X}},
 		Y:       report.Axis{Title: plane.Terms[plane.Y].Name, Range: &report.Range{Min: d.Min.Y, Max: d.Max.Y}},
 		Series:  slices.DeleteFunc(series, func(s report.Series) bool { return len(s.X) == 0 }),
