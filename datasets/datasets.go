@@ -53,7 +53,6 @@ func Load(name string) (*network.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	net.Notes = nil
 	shared, _ := loaded.LoadOrStore(name, net)
 	return shared.(*network.Network), nil
 }
@@ -68,6 +67,12 @@ func LoadWith(ctx context.Context, name string, options netio.Options) (*network
 	if err != nil {
 		return nil, err
 	}
+	published, err := dataset.read(ctx, netio.Options{})
+	if err != nil {
+		return nil, err
+	}
+	// Only what the options changed deserves a note.
+	net.Notes = slices.DeleteFunc(net.Notes, func(note string) bool { return slices.Contains(published.Notes, note) })
 	net.Name, net.Citation = name, dataset.Citation+" "+dataset.Terms
 	for _, otherName := range dataset.covariates {
 		other, _ := Find(otherName)

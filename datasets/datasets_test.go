@@ -30,7 +30,7 @@ func TestEveryDatasetLoadsWithItsCredit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if net.Directed != dataset.Directed || net.Notes != nil || dataset.Citation == "" || dataset.Terms == "" {
+		if net.Directed != dataset.Directed || len(net.Notes) > 0 || dataset.Citation == "" || dataset.Terms == "" {
 			t.Errorf("%s: directed %v, notes %q, citation %q", dataset.Name, net.Directed, net.Notes, net.Citation)
 		}
 	}

@@ -22,7 +22,7 @@ func TestRData(t *testing.T) {
 	for _, c := range []struct{ file, name, want string }{
 		{"matrix-gzip.rds", "", matrix}, {"matrix-bzip2.rds", "", matrix}, {"matrix-xz.rds", "", matrix},
 		{"matrix-ascii.rds", "", matrix}, {"matrix-version2.rds", "", matrix}, {"matrix-native.rds", "", matrix},
-		{"matrix-sparse.rds", "", matrix}, {"matrix-frame.rds", "", matrix},
+		{"matrix-zstd.rds", "", matrix}, {"matrix-sparse.rds", "", matrix}, {"matrix-frame.rds", "", matrix},
 		{"workspace.RData", "", net}, {"workspace.RData", "m", matrix}, {"workspace-ascii.RData", "", net},
 		{"waves.rds", "", "?name"}, {"waves.rds", "second", "1 2 / 3 4 | 1-3 1-4 2-4"},
 		{"edgelist.rds", "", "1 2 3 | 1>2"},

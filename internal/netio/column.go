@@ -93,10 +93,8 @@ func (s *columnSet) names() []string {
 
 // decimalMark finds the mark of a column of numbers. It asks when 1,234 could be either.
 func (p *parser) decimalMark(c *column) (string, error) {
-	if p.options.Decimal != "" {
-		return map[string]string{"point": ".", "comma": ","}[p.options.Decimal], nil
-	}
-	if c.locale != decimalCommasSeen && !slices.ContainsFunc(c.cells, func(cell string) bool { return strings.Contains(cell, ",") }) {
+	stated := map[string]string{"point": ".", "comma": ","}[p.options.Decimal]
+	if (!c.guarded || stated != "," && c.locale != decimalCommasSeen) && !slices.ContainsFunc(c.cells, func(cell string) bool { return strings.Contains(cell, ",") }) {
 		return ".", nil
 	}
 	var points, commas bool
@@ -110,9 +108,13 @@ func (p *parser) decimalMark(c *column) (string, error) {
 		}
 	}
 	switch {
+	case points && !commas:
+		return ".", nil
+	case stated != "":
+		return stated, nil
 	case !points && (commas || c.locale != unknownLocale):
 		return ",", nil
-	case points && !commas || doubtful == "":
+	case doubtful == "":
 		return ".", nil
 	}
 	return "", p.ask(0, "decimal", []string{"point", "comma"},

@@ -8,6 +8,10 @@ import (
 )
 
 func (t *table) readEdgeList() (*draft, error) {
+	// Counting rows is far quicker than reading them.
+	if t.source != nil && strings.Count(t.source.text, "\n") > MaxTies && t.countRows(true, MaxTies+1) > MaxTies {
+		return nil, t.errorf(0, "it lists more than the limit of %d ties", MaxTies)
+	}
 	d := t.newDraft()
 	t.readPreamble(d)
 	counted, err := t.readCountLine(d)

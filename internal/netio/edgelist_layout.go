@@ -37,6 +37,9 @@ func (t *table) listLayout() (listLayout, error) {
 	} else if t.width == 2 && slices.ContainsFunc(t.head, func(r row) bool { return len(r.cells) == 3 && isNumber(r.at(2)) }) {
 		headings = make([]string, 3)
 	}
+	if len(headings) > maxAttributes {
+		return layout, t.errorf(t.head[0].line, "it has more than the limit of %d columns", maxAttributes)
+	}
 	layout.names = distinctNames(headings, "column ")
 	if err := t.findEndpoints(&layout, headings); err != nil {
 		return layout, err
@@ -118,18 +121,19 @@ func (t *table) resemblesIDs(first row) bool {
 }
 
 func (t *table) findEndpoints(layout *listLayout, headings []string) (err error) {
-	unsure := false
+	doubt := ""
 	switch pair := findPair(headings); {
 	case namesEndpoints(headings):
 		layout.from, layout.to = findEndpoint(headings, senderWords), findEndpoint(headings, receiverWords)
+	case t.mayBeMatrix(layout.header):
+		layout.from, layout.to, doubt = 0, 1, "it may be a matrix with a stray column or with its labels out of place"
 	case pair >= 0:
 		layout.from, layout.to = pair, pair+1
 	case layout.header && len(headings) > 2 && (headings[0] == "" && headings[1] != "" || rowNumberWords.has(headings[0]) && isCounter(t.headColumn(0, 1))):
 		layout.from, layout.to = 1, 2
 	default:
 		layout.from, layout.to = 0, 1
-		unsure = layout.header && (word(headings[0]) == "id" && distinct(t.headColumn(0, 1)) && (len(headings) > 2 || nameWords.has(headings[1])) ||
-			notWeightWords.has(headings[0]) && !namesNodes(headings[:1]) && len(headings) > 2)
+		doubt = t.doubtFirstColumns(layout.header, headings)
 	}
 	if t.options.FromColumn != "" {
 		if layout.from, err = t.findColumn(layout.names, "from_column", t.options.FromColumn); err != nil {
@@ -138,8 +142,8 @@ func (t *table) findEndpoints(layout *listLayout, headings []string) (err error)
 		if !namesEndpoints(headings) {
 			layout.to = (layout.from + 1) % len(headings)
 		}
-	} else if unsure {
-		return t.ask(t.head[0].line, "from_column", layout.names, "no columns are named like from and to; this may be a node table")
+	} else if doubt != "" {
+		return t.ask(t.head[0].line, "from_column", layout.names, "no columns are named like from and to, and %s", doubt)
 	}
 	if t.options.ToColumn != "" {
 		if layout.to, err = t.findColumn(layout.names, "to_column", t.options.ToColumn); err != nil {
@@ -150,6 +154,25 @@ func (t *table) findEndpoints(layout *listLayout, headings []string) (err error)
 		return t.ask(0, "to_column", layout.names, "column %s cannot hold both senders and receivers", quote(layout.names[layout.from]))
 	}
 	return nil
+}
+
+func (t *table) mayBeMatrix(header bool) bool {
+	isBinary := func(cell string) bool { return cell == "0" || cell == "1" || isMissingNumber(cell) }
+	return t.width > 3 && len(t.head) > 3 && every(t.headColumn(1, offset(header)), isBinary) && every(t.headColumn(2, offset(header)), isBinary)
+}
+
+// doubtFirstColumns says why the first two columns may not be the ends of ties, if so.
+func (t *table) doubtFirstColumns(header bool, headings []string) string {
+	first, wide := offset(header), len(headings) > 2
+	switch {
+	case word(headings[0]) == "id" && distinct(t.headColumn(0, first)) && (wide || nameWords.has(headings[1])):
+		return "it may be a node table"
+	case wide && notWeightWords.has(headings[0]) && !namesNodes(headings[:1]):
+		return "the first does not seem to hold nodes"
+	case wide && !header && (t.separator == spaces || len(t.head) == 1) && mostly(t.headColumn(2, 0), func(cell string) bool { return cell > "@" && !isTieValue(cell) }):
+		return "the rows have more than two words; ids with spaces need quotation marks or another separator"
+	}
+	return ""
 }
 
 // noWeights is the value of the weight_column option that reads none.

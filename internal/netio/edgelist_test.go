@@ -62,6 +62,8 @@ var edgeListExamples = []example{
 	{name: "a lone isolate", ties: "from,to\nann,bob\ncy,NA\n", options: Options{LoneRows: "isolate"}, want: "ann bob cy | ann-bob"},
 	{name: "a node table", ties: "id,name,age\n1,ann,3\n2,bob,4\n", want: "?from_column"},
 	{name: "chosen columns", ties: "p,q,r,s\nx,0.5,ann,bob\ny,2,bob,cy\n", options: Options{FromColumn: "r", ToColumn: "4", WeightColumn: "Q"}, want: weighed},
+	{name: "names with spaces", ties: "Ann Lee Bob Ray\nAnn Lee Cy Orr\n", want: "?from_column"},
+	{name: "no-break space", ties: "from,to\nAnn\u00a0Lee,b\nc,Ann Lee\n", want: "Ann Lee b c | Ann Lee-b Ann Lee-c"},
 	{name: "one column", ties: "ann\nbob\n", want: "!needs two columns"},
 	{name: "empty", ties: " \n", want: "!it is empty"},
 	{name: "a web page", ties: "<!DOCTYPE html>\n<p>a b</p>", want: "!no network format"},

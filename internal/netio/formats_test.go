@@ -1,6 +1,8 @@
 package netio
 
 import (
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -72,6 +74,21 @@ var formatExamples = map[string][]example{
 		{name: "broken", ties: "{\"nodes\": [\n{\"id\": 1,}]}", want: "!line 2: the JSON is broken"},
 		{name: "deep", ties: `{"a":` + strings.Repeat("[", 200), want: "!nested more than"},
 	},
+}
+
+// The preview offers Settled as the values of its controls, so they must change nothing.
+func TestSettledOptionsGiveTheSameNetwork(t *testing.T) {
+	examples := slices.Concat(edgeListExamples, matrixExamples, nodeTableExamples)
+	for _, more := range formatExamples {
+		examples = append(examples, more...)
+	}
+	for _, e := range examples {
+		if reflect.ValueOf(e.options).IsZero() && e.want[0] != '?' && e.want[0] != '!' {
+			t.Run(e.name, func(t *testing.T) {
+				checkOutcome(t, e.input(), mustRead(t, e.input(), Options{}).Settled, e.want)
+			})
+		}
+	}
 }
 
 func TestFormats(t *testing.T) {

@@ -50,7 +50,7 @@ type Options struct {
 	WeightColumn string `json:"weight_column,omitempty" expert:"" help:"The column or tie attribute that holds the weights, or none."`
 	Decimal      string `json:"decimal,omitempty" enum:"point,comma" expert:"" help:"The decimal mark, for numbers such as 1,234."`
 	Blanks       string `json:"blanks,omitempty" enum:"unobserved,zero,one" expert:"" help:"What an empty weight or matrix cell means."`
-	LoneRows     string `json:"lone_rows,omitempty" enum:"isolate,skip,tie" expert:"" help:"What a row of an edge list without a receiver means; tie reads NA as a node's id."`
+	LoneRows     string `json:"lone_rows,omitempty" enum:"isolate,skip,tie" expert:"" help:"What a row that names only one node means; tie reads NA as a node's id."`
 	Comments     string `json:"comments,omitempty" enum:"yes,no" expert:"" help:"Whether a table's lines that start with # or % are comments."`
 
 	IDColumn         string   `json:"id_column,omitempty" label:"Id column" expert:"" help:"The node table's column that the ties refer to, by name or by number from 1, or row to join by position."`

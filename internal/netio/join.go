@@ -3,6 +3,8 @@ package netio
 import (
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // byRow is the value of the id_column option that joins by position.
@@ -17,7 +19,9 @@ type match struct {
 	loose int
 }
 
-func looseKey(id string) string { return strings.ToLower(strings.Join(strings.Fields(id), " ")) }
+func looseKey(id string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(id)), " "))
+}
 
 // matchKeys finds each key among labels, of which only the unique can be found.
 func matchKeys(keys, labels []string) match {
@@ -111,7 +115,7 @@ func (p *parser) findKey(d *draft, n *nodeTable) (key int, m match, err error) {
 			if other := d.match(n.keys(at)); i == 0 || other.found > m.found {
 				key, m = at, other
 			}
-			if m.found == len(d.ids) {
+			if m.found == len(d.ids) || p.ctx.Err() != nil {
 				break
 			}
 		}
@@ -156,6 +160,9 @@ func (p *parser) join(d *draft, n *nodeTable) error {
 	keys := counting(len(n.lines), offset(!fromZero))
 	p.reading.Settled.IDColumn = byRow
 	if key >= 0 {
+		if err := p.dropFooter(n, key, &m); err != nil {
+			return err
+		}
 		if keys, err = n.checkKeys(key, &m); err != nil {
 			return err
 		}
@@ -184,6 +191,24 @@ func (p *parser) join(d *draft, n *nodeTable) error {
 	}
 	d.allNodesKnown = true
 	p.noteJoin(isolates, strangers, m.loose)
+	return nil
+}
+
+// dropFooter keeps a last row of totals or credits from passing for an isolate.
+func (p *parser) dropFooter(n *nodeTable, key int, m *match) error {
+	last, ids := len(n.lines)-1, n.columns[key].cells
+	if last == 0 || m.nodes[last] >= 0 || !totalWords.has(ids[last]) && (!strings.Contains(ids[last], ": ") || strings.Contains(ids[0], ": ")) {
+		return nil
+	}
+	switch p.options.LoneRows {
+	case "":
+		return p.ask(0, "lone_rows", []string{"isolate", "skip"}, "%s (%s) may be an isolate or a remark", quote(ids[last]), n.place(n.lines[last]))
+	case "skip":
+		n.lines, m.nodes = n.lines[:last], m.nodes[:last]
+		for _, c := range n.columns {
+			c.cells = c.cells[:last]
+		}
+	}
 	return nil
 }
 

@@ -17,6 +17,8 @@ var nodeTableExamples = []example{
 	{name: "from both files", ties: chainTies, nodes: "id,g\nann,x\nBOB,y\n", want: "ann bob cy | ann-bob bob-cy | text g=x,y,"},
 	{name: "no header", ties: chainTies, nodes: "ann,x\nbob,y\ncy,x\n", want: chain + " | text V2=x,y,x"},
 	{name: "only ids", ties: "from,to\nAnn Lee,Bob Ray\n", nodes: "Ann Lee\nBob Ray\nCy\n", want: "Ann Lee Bob Ray Cy | Ann Lee-Bob Ray"},
+	{name: "a row of totals", ties: chainTies, nodes: "id,n\nann,1\nbob,2\ncy,3\nTotal,6\n", want: "?lone_rows"},
+	{name: "a skipped footer", ties: chainTies, nodes: "id,n\nann,1\nbob,2\ncy,3\nSource: us,\n", options: Options{LoneRows: "skip"}, want: chain + " | number n=1,2,3"},
 	{name: "a copied row", ties: chainTies, nodes: "id,g\nann,x\nann,x\nbob,y\ncy,y\n", want: chain + " | text g=x,y,y"},
 	{name: "a contradiction", ties: chainTies, nodes: "id,g\nann,x\nann,y\n", want: `!nodes, line 3: node "ann" is already on line 2`},
 	{name: "types by option", ties: chainTies, nodes: "id,g,h\nann,1,1\nbob,2,x\ncy,1,2\n", options: Options{TextAttributes: []string{"g"}, NumberAttributes: []string{"h"}},

@@ -72,7 +72,7 @@ func (m *matrixReader) readLabels() error {
 	case len(m.rowLines) == 0 || m.width < 1:
 		return m.errorf(0, "the matrix has no cells")
 	case short.line > 0 && !triangular:
-		return m.errorf(short.line, "it has %d cells where the matrix has %d columns", len(short.cells), m.width+left)
+		return m.errorf(short.line, "it has %s where the matrix has %d columns", plural(len(short.cells), "cell"), m.width+left)
 	}
 	return m.checkLabels()
 }
@@ -263,7 +263,8 @@ func (m *matrixReader) readCells() {
 		i++
 	}
 	if d.weights != nil {
-		d.weights.locale = m.newColumn("").locale
+		like := m.newColumn("")
+		d.weights.locale, d.weights.guarded = like.locale, like.guarded
 	}
 }
 

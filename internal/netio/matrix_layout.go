@@ -31,9 +31,11 @@ func (t *table) matrixLayout() (layout matrixLayout, isMatrix bool, err error) {
 	m := t.measure(layout)
 	labels := t.headColumn(0, offset(layout.header))
 	switch {
-	case layout.header && layout.rowLabels && m.square && (m.columns > 2 || m.columns == 2 && m.evenDiagonal) && mostlyAmong(labels, t.headings()[1:]):
+	case namesEndpoints(t.head[0].cells) && !(m.square && m.numeric && t.headings()[0] == "") || m.columns < 2:
+		return layout, false, nil
+	case layout.header && layout.rowLabels && (m.columns > 3 || m.square && (m.columns > 2 || m.evenDiagonal)) && mostlyAmong(labels, t.headings()[1:]):
 		return layout, true, nil
-	case namesEndpoints(t.head[0].cells) || !m.numeric || m.columns < 2:
+	case namesEndpoints(t.head[0].cells) || !m.numeric:
 		return layout, false, nil
 	case layout.rowLabels && !distinct(labels) && (m.columns < 4 || !m.binary):
 		return layout, false, nil
@@ -57,7 +59,7 @@ func (t *table) guessLabels() matrixLayout {
 	// Numbers pass for column labels if no two are alike and the corner is no number.
 	numbered := len(first) > 2 && distinct(first[1:]) && filled(first[1:]) == len(first)-1 && !isNumber(first[0]) &&
 		(first[0] == "" || namesNodes(first[:1]) || every(below, isNumber) || len(first) > 3 && !slices.Contains(first, "0"))
-	repeated := len(first) > 3 && distinct(below) && slices.Equal(first[1:min(len(first), len(below)+1)], below)
+	repeated := len(first) > 3 && len(below) > 2 && distinct(below) && slices.Equal(first[1:min(len(first), len(below)+1)], below)
 	var layout matrixLayout
 	layout.header = answer(cmp.Or(t.options.Header, t.header),
 		mostly(first[min(1, len(first)):], isLabel) || numbered || repeated || t.countingHeader())

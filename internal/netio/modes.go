@@ -114,7 +114,7 @@ func (d *draft) modesFromAttribute() {
 		if !conventional && !asked {
 			continue
 		}
-		if modes := d.modesOf(c); modes != nil {
+		if modes := d.modesOf(c, !conventional); modes != nil {
 			if d.modes = modes; conventional {
 				d.nodeColumns.remove(c.name)
 			}
@@ -123,10 +123,11 @@ func (d *draft) modesFromAttribute() {
 	}
 }
 
-func (d *draft) modesOf(c *column) []uint8 {
+// modesOf returns nil unless the column has two values that every tie crosses.
+func (d *draft) modesOf(c *column, sendersFirst bool) []uint8 {
 	cells := c.dense(len(d.ids))
 	first, second := slices.Min(cells), slices.Max(cells)
-	if d.modes != nil && len(d.entries) > 0 && cells[d.entries[0].from] == second {
+	if sendersFirst && len(d.entries) > 0 && cells[d.entries[0].from] == second {
 		first, second = second, first
 	}
 	if first == second || isMissingText(first) || isMissingText(second) ||
@@ -161,14 +162,14 @@ func (p *parser) noteDoubtfulIDs(d *draft) {
 		if strings.Trim(id, "0123456789") == "" || d.allNodesKnown {
 			continue
 		}
-		folded := strings.ToLower(id)
+		folded := strings.TrimSuffix(looseKey(id), ".")
 		if other, seen := spellings[folded]; seen {
 			twins.add(1, func() string { return other + " and " + id })
 		}
 		spellings[folded] = id
 	}
 	if twins.count > 0 {
-		p.note("Ids that differ only in letter case are different nodes: %s.", &twins)
+		p.note("Ids that differ only in letter case, spacing or a final stop are different nodes: %s.", &twins)
 	}
 	if rounded.count > 0 {
 		p.note("Some ids (%s) look rounded by a spreadsheet, which can make several nodes one.", &rounded)

@@ -14,10 +14,10 @@ func (p *parser) settleNodes(d *draft, tableFile *File) error {
 	} else {
 		d.sortNumericIDs()
 	}
-	if p.options.Modes == "two" && d.modes == nil && !d.allNodesKnown {
+	hasTable := tableFile != nil || d.nodeTable != nil
+	if p.options.Modes == "two" && d.modes == nil && !d.allNodesKnown && !hasTable {
 		d.splitModes()
 	}
-	hasTable := tableFile != nil || d.nodeTable != nil
 	if err := p.joinNodeTable(d, tableFile); err != nil {
 		return err
 	}

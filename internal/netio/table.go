@@ -79,6 +79,7 @@ func (t *table) frame(isHeader func([]string) bool) error {
 		t.note("%s above the table (%s) %s skipped.", plural(titles, "line"),
 			quote(strings.TrimSpace(strings.Join(t.head[0].cells, " "))), agree(titles, "was", "were"))
 		t.head = t.head[titles:]
+		t.reading.Settled.SkipLines = t.head[0].line - 1
 		t.width = usualWidth(t.head)
 	}
 	isEmpty := func(column int) bool { return every(t.head, func(r row) bool { return r.at(column) == "" }) }

@@ -79,16 +79,23 @@ func (s textSource) isRemark(text string) bool {
 	return !s.hashtags || text[0] != '#' || len(text) == 1 || text[1] <= ' ' || text[1] == '#'
 }
 
+// sample returns the first rows, before the separator is known.
 func (s textSource) sample() []string {
+	const mostBytes, mostLinesInRow = 1 << 16, 20
 	var sample []string
-	size := 0
-	for line := range strings.Lines(s.text) {
-		if strings.Trim(line, " \t\n,;") != "" && !s.isRemark(line) {
-			sample, size = append(sample, line[:min(len(line), 1<<16)]), size+len(line)
+	for text, size := s.text, 0; text != "" && len(sample) < headRows && (len(sample) < 10 || size < mostBytes); {
+		line, rest, _ := strings.Cut(text, "\n")
+		if strings.Trim(line, " \t,;") != "" && !s.isRemark(line) {
+			// A quoted cell may hold line breaks.
+			for whole, after, lines := line, rest, 1; strings.Count(whole, `"`)%2 == 1 && after != "" && lines < mostLinesInRow; lines++ {
+				_, after, _ = strings.Cut(after, "\n")
+				if whole = text[:len(text)-len(after)]; strings.Count(whole, `"`)%2 == 0 {
+					line, rest = whole, after
+				}
+			}
+			sample, size = append(sample, line[:min(len(line), mostBytes)]), size+len(line)
 		}
-		if len(sample) == headRows || len(sample) > 10 && size > 1<<16 {
-			break
-		}
+		text = rest
 	}
 	return sample
 }

@@ -160,6 +160,9 @@ func (p *parser) merge(d *draft, arcs []arc, plan tiePlan) []arc {
 		}
 	}
 	for pair, run := range pairs(arcs) {
+		if !p.ok() {
+			return nil
+		}
 		forward, backward, all := tallies(run)
 		there, back := forward.merged(plan.repeats), backward.merged(plan.repeats)
 		repeated := forward.repeats() + backward.repeats()
@@ -183,7 +186,8 @@ func (p *parser) merge(d *draft, arcs []arc, plan tiePlan) []arc {
 	}
 	if p.reading.Counts.Repeats = repeats.count; repeats.count > 0 {
 		how := ""
-		if p.reading.Settled.Repeats = plan.repeats; plan.repeats != "once" {
+		if plan.repeats != "once" {
+			p.reading.Settled.Repeats = plan.repeats
 			how = ", each with " + mergedAs[plan.repeats] + " of its weights"
 		}
 		p.note("%s merged (%s)%s.", plural(repeats.count, "repeated tie"), &repeats, how)

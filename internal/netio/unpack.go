@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
@@ -68,6 +69,9 @@ func decompressor(content []byte) (io.Reader, error) {
 			return nil, errors.New("its xz dictionary is larger than a file may be")
 		}
 		return xz.NewReader(source)
+	case startsWith(content, "\x28\xb5\x2f\xfd"):
+		// Without concurrency the decoder starts no goroutine, and needs no closing.
+		return zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxFileBytes))
 	case isZip(content):
 		return onlyMember(source)
 	}
@@ -119,7 +123,7 @@ func onlyMember(source *bytes.Reader) (io.Reader, error) {
 
 var (
 	xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([\w-]+)`)
-	tidyText    = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "")
+	tidyText    = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ", "\x1a", "")
 )
 
 // decodeText gives normalised UTF-8 whose lines end in "\n".

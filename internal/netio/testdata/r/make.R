@@ -12,6 +12,7 @@ if (requireNamespace("network", quietly = TRUE)) {
   saveRDS(m, "matrix-gzip.rds")
   saveRDS(m, "matrix-bzip2.rds", compress = "bzip2")
   saveRDS(m, "matrix-xz.rds", compress = "xz")
+  saveRDS(m, "matrix-zstd.rds", compress = "zstd")
   saveRDS(m, "matrix-ascii.rds", ascii = TRUE, compress = FALSE)
   saveRDS(m, "matrix-version2.rds", version = 2)
   writeBin(serialize(m, NULL, xdr = FALSE), "matrix-native.rds")
