@@ -41,7 +41,7 @@ func (f *fitter) pose(ctx context.Context, free []int) (*problem, error) {
 		held.OnlyUnobserved = true
 		p.Hidden = Family{m.On(held), math.MaxInt}
 	}
-	if support := m.Support; dependent(m) && !support.FixesCounts() && support.MaxOut+support.MaxIn == 0 && support.Blocks == nil {
+	if hasDensest(m) {
 		p.Extreme = family.densest
 	}
 	if p.anchor, err = f.newAnchor(ctx, statistics); err != nil {

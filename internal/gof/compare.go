@@ -62,8 +62,8 @@ func Against(observed, simulated []float64) Contrast {
 	return c
 }
 
-// Compare takes each measure in turn. All profiles must have the same measures. It
-// leaves out the numbered bins that are empty in every network.
+// Compare takes each measure in turn. All profiles must have the same measures. Numbered
+// bins run from the first to the last that any network fills.
 func Compare(observed, simulated []*Profile) []Comparison {
 	var comparisons []Comparison
 	for m, first := range observed[0].Distributions {
@@ -78,7 +78,7 @@ func Compare(observed, simulated []*Profile) []Comparison {
 			}
 			values := countsIn(simulated, m, at)
 			bin := Bin{c.label(at), Against(countsIn(observed, m, at), values)}
-			if c.Names != nil || bin.Observed > 0 || bin.Max > 0 || c.Endless && at == 0 {
+			if c.Names != nil || c.Bins != nil || bin.Observed > 0 || bin.Max > 0 || c.Endless && at == 0 {
 				c.Bins = append(c.Bins, bin)
 				addStrays(strays, append([]float64{bin.Observed}, values...), c.Unit != "")
 			}

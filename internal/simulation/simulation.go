@@ -21,6 +21,8 @@ type Law struct {
 	Coefficients []float64
 	// NetworkOf returns a copy of the network at which one of the family's chains stands.
 	NetworkOf func(estimate.Chain) *network.Network
+	// Outweighed, if set, reports whether the law's mass lies far from where a chain stands.
+	Outweighed func(ctx context.Context, coefficients []float64, chain estimate.Chain) (bool, error)
 }
 
 // Plan says what to draw.
@@ -47,6 +49,8 @@ type Outcome struct {
 	Pilot *estimate.Draws
 	// Doubt is nil unless those chains stayed apart, or one escaped.
 	Doubt *Doubt
+	// Outweighed is set if they agreed, but in a negligible part of the law.
+	Outweighed bool
 }
 
 // Doubt says why the draws may not stand for the law.
@@ -72,20 +76,34 @@ func (l *Law) Run(ctx context.Context, plan Plan) (*Outcome, error) {
 	if p.escaped[0] {
 		return outcome, nil
 	}
+	var err error
+	if l.Outweighed != nil && p.doubt == nil {
+		if outcome.Outweighed, err = l.Outweighed(ctx, l.Coefficients, p.chains[0].Chain); err != nil {
+			return nil, err
+		}
+	}
+	outcome.Draws, outcome.BurnIn, err = p.branch(ctx)
+	return outcome, err
+}
+
+// branch draws the samples on chains that start where the pilot's first one stands. It
+// returns no draws if one escapes.
+func (p *pilot) branch(ctx context.Context) (draws *estimate.Draws, burnIn int, err error) {
+	l, plan := p.Law, p.plan
 	s := &sampling{Law: l, plan: plan, start: estimate.Start{Origin: estimate.Observed, Saved: p.chains[0].Save()}}
 	if s.plan.Interval == 0 {
 		// An autocorrelation time is two relaxation times, so neighbours correlate by 5%.
 		s.plan.Interval = int(math.Ceil(max(1.5*p.time, 2*float64(p.sweep))))
 	}
 	s.parting, s.tuning = int(max(2*p.time, 2*float64(p.sweep))), tuningSteps(p.sweep)
-	outcome.BurnIn, p.chains = p.steps+s.parting+s.tuning, nil
+	burnIn, p.chains = p.steps+s.parting+s.tuning, nil
 	chains := min(plan.Chains, plan.Samples)
-	draws := &estimate.Draws{
+	draws = &estimate.Draws{
 		Dim: len(l.Coefficients), Interval: s.plan.Interval,
 		Chains: make([][]float64, chains), Origins: slices.Repeat([]estimate.Origin{estimate.Observed}, chains),
 	}
 	var escaped atomic.Bool
-	err := parallel.Each(ctx, plan.Threads, chains, func(c int) (err error) {
+	err = parallel.Each(ctx, plan.Threads, chains, func(c int) (err error) {
 		draws.Chains[c], err = s.draw(ctx, c, (c*plan.Samples+chains-1)/chains, ((c+1)*plan.Samples+chains-1)/chains)
 		if errors.Is(err, errEscaped) {
 			escaped.Store(true)
@@ -93,10 +111,10 @@ func (l *Law) Run(ctx context.Context, plan Plan) (*Outcome, error) {
 		}
 		return err
 	})
-	if !escaped.Load() {
-		outcome.Draws = draws
+	if escaped.Load() {
+		draws = nil
 	}
-	return outcome, err
+	return draws, burnIn, err
 }
 
 func tuningSteps(sweep int) int { return min(max(2*sweep, chunkSteps), 8*chunkSteps) }

@@ -71,9 +71,8 @@ func noise(a, b *Model) float64 {
 	return 2 * math.Hypot(float64(a.LogLikMCError), float64(b.LogLikMCError))
 }
 
-// Rank says which model has the lowest AIC and how far that can be trusted. The remarks
-// say which models were left out, and why.
-func (s *Set) Rank() (verdict *report.Verdict, remarks []string) {
+// Remarks says which models cannot be ranked with the others, and why.
+func (s *Set) Remarks() (remarks []string) {
 	for _, m := range s.Models {
 		if !m.Estimated() {
 			remarks = append(remarks, fmt.Sprintf("The fit of %s did not converge, so it has no estimate and is not ranked.", m.Label))
@@ -84,15 +83,21 @@ func (s *Set) Rank() (verdict *report.Verdict, remarks []string) {
 		a, b := groups[0][0], groups[at][0]
 		remarks = append(remarks, fmt.Sprintf("The likelihoods of %s and %s are not comparable: %s.", a.Label, b.Label, obstacle(a, b)))
 	}
+	return remarks
+}
+
+// rank says which model has the lowest AIC and how far that can be trusted.
+func (s *Set) rank() *report.Verdict {
+	groups := s.groups()
 	if len(groups) == 0 || len(groups[0]) < 2 {
-		return &report.Verdict{Tone: report.Bad, Headline: "These models cannot be ranked", Detail: "No two of them have likelihoods that can be compared."}, remarks
+		return &report.Verdict{Tone: report.Bad, Headline: "These models cannot be ranked", Detail: "No two of them have likelihoods that can be compared."}
 	}
-	verdict = rankGroup(groups[0])
+	verdict := rankGroup(groups[0])
 	if len(groups[0]) < len(s.Models) {
 		verdict.Tone = report.Caution
 		verdict.Detail += fmt.Sprintf(" Only %d of the %d models could be ranked together.", len(groups[0]), len(s.Models))
 	}
-	return verdict, remarks
+	return verdict
 }
 
 func rankGroup(group []*Model) *report.Verdict {

@@ -39,7 +39,7 @@ func (s *Set) Entries() []Entry {
 }
 
 func (s *Set) comparison() (*report.Report, error) {
-	verdict, remarks := s.Rank()
+	verdict, remarks := s.rank(), s.Remarks()
 	ranked := slices.DeleteFunc(slices.Clone(s.Models), func(m *Model) bool { return m.K == nil })
 	if slices.ContainsFunc(ranked, func(m *Model) bool { return m.Bound() != ranked[0].Bound() }) {
 		remarks = append(remarks, "The models differ in k. Absolute likelihoods still compare, but a tighter bound raises the likelihood by itself "+
@@ -74,16 +74,15 @@ func (s *Set) modelTable() *report.Table {
 
 // Scaled is a cell for the log-likelihood or a criterion, marked if it is not absolute.
 func (m *Model) Scaled(value float64) report.Cell {
-	cell := report.Decimal(value, 2)
 	switch {
 	case !m.Estimated():
-		cell.Text = ""
+		return report.Text("")
 	case m.Verdict == estimate.Pseudolikelihood:
-		cell.Text += " (pseudo)"
+		return report.Text(report.Format(value, 2) + " (pseudo)")
 	case m.Relative():
-		cell.Text += " (relative)"
+		return report.Text(report.Format(value, 2) + " (relative)")
 	}
-	return cell
+	return report.Decimal(value, 2)
 }
 
 func optional(x report.Number, places int) report.Cell {
@@ -106,12 +105,8 @@ func (s *Set) table(entries []Entry) *report.Table {
 		table.Columns = append(table.Columns, capital(m.Label))
 	}
 	for _, name := range s.Names() {
-		row(name, func(_ int, m *Model) report.Cell {
-			if c, has := m.Coefficient(name); has {
-				return Cell(c)
-			}
-			return report.Text("")
-		})
+		row(name, func(_ int, m *Model) report.Cell { value, _ := m.Cells(name); return value })
+		row("std. error", func(_ int, m *Model) report.Cell { _, stdError := m.Cells(name); return stdError })
 	}
 	if slices.ContainsFunc(s.Models, func(m *Model) bool { return m.K != nil }) {
 		row("Bound k", func(_ int, m *Model) report.Cell { return report.Text(m.Bound()) })

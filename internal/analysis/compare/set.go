@@ -144,17 +144,23 @@ func Interval(c fit.Coefficient) (low, middle, high report.Number) {
 	return c.Estimate - fit.NormalQuantile*c.StdError, c.Estimate, c.Estimate + fit.NormalQuantile*c.StdError
 }
 
-// Cell shows an estimate with its standard error in brackets.
-func Cell(c fit.Coefficient) report.Cell {
-	places := fit.DecimalPlaces(float64(c.StdError))
-	cell := report.Decimal(float64(c.Estimate), places)
-	if c.Offset {
-		cell.Text += " (fixed)"
-	} else if !math.IsNaN(float64(c.StdError)) {
-		cell.Text = strings.TrimSpace(fmt.Sprintf("%s (%s) %s", cell.Text, report.Format(float64(c.StdError), places), fit.Stars(float64(c.P))))
+// Cells shows a coefficient's estimate and its standard error, or nothing if the model lacks it.
+func (m *Model) Cells(name string) (value, stdError report.Cell) {
+	c, has := m.Coefficient(name)
+	if !has {
+		return value, stdError
 	}
-	return cell
+	places := fit.DecimalPlaces(float64(c.StdError))
+	value = report.Decimal(float64(c.Estimate), places)
+	value.Text = strings.TrimSpace(value.Text + " " + fit.Stars(float64(c.P)))
+	if c.Offset {
+		stdError = report.Text("(fixed)")
+	} else if !math.IsNaN(float64(c.StdError)) {
+		stdError = report.Decimal(float64(c.StdError), places)
+		stdError.Text = "(" + stdError.Text + ")"
+	}
+	return value, stdError
 }
 
-// Footnote explains Cell.
+// Footnote explains Cells.
 const Footnote = "Standard errors are in brackets. *** p < 0.001, ** p < 0.01, * p < 0.05, . p < 0.1."

@@ -76,7 +76,7 @@ func (c *check) report() (*report.Report, error) {
 		}
 		if len(comparison.Bins) > 0 {
 			plots.Figures = append(plots.Figures, boxplot.Figure(&comparison, "simulated networks"))
-			tables = append(tables, report.Block{Heading: comparison.Title, Folded: true, Table: boxplot.Table(&comparison)})
+			tables = append(tables, report.Block{Heading: comparison.Title + ": the counts", Folded: true, Table: boxplot.Table(&comparison)})
 		}
 	}
 	if !checked.Inconclusive {

@@ -36,7 +36,11 @@ func (c *check) verdict(settled bool) *report.Verdict {
 			worst = comparison
 		}
 		titles = append(titles, strings.ToLower(comparison.Title))
-		if term := remedies[comparison.ID]; term != "" && c.Binary != nil && !strings.Contains(c.Formula, strings.Fields(term)[0]) {
+		term := remedies[comparison.ID]
+		if comparison.ID == gof.Triads && c.Resolved.Network.Directed {
+			term = "mutual"
+		}
+		if term != "" && c.Binary != nil && !strings.Contains(c.Formula, strings.Fields(term)[0]) {
 			terms = append(terms, term)
 		}
 	}
@@ -68,7 +72,12 @@ func widestMiss(c *gof.Comparison) string {
 	var widest gof.Bin
 	most := -1.0
 	for _, bin := range c.Bins {
-		if gap := math.Abs(bin.Observed-bin.Mean) / math.Hypot(bin.Deviation, 1); gap > most {
+		gap := math.Abs(bin.Observed-bin.Mean) / math.Hypot(bin.Deviation, 1)
+		// A count within the whiskers makes a poor example, so it comes last.
+		if bin.Observed < bin.Box[0] || bin.Observed > bin.Box[4] {
+			gap += 1e6
+		}
+		if gap > most {
 			widest, most = bin, gap
 		}
 	}

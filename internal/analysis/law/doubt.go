@@ -30,6 +30,11 @@ func (l *Law) Doubt(outcome *simulation.Outcome) *report.Verdict {
 				"The model has separate modes or mixes very slowly. These draws are from the chain that began at the observed network, "+
 				"and may show only one part of the model's law.", outcome.BurnIn, l.Names[d.Statistic], short(d.Means[0]), short(d.Means[1]), short(d.Means[2]))}
 	}
+	if outcome.Outweighed {
+		return &report.Verdict{Tone: report.Caution, Headline: "The chains stayed in a tiny part of the law", Detail: "At these coefficients a far denser network " +
+			"is more probable than all networks of the size that the chains reached. They would run away to it in the end, but perhaps only after very long. " +
+			"These draws show the sparse networks that come before that."}
+	}
 	return nil
 }
 

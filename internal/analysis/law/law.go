@@ -62,8 +62,9 @@ func binaryAt(ctx context.Context, env analysis.Env, s *spec.Model, coefficients
 	}
 	net := m.Network
 	l := &Law{Network: net, Names: m.Names, K: spec.BoundOf(m), Notes: spec.BinaryNotes(m), Binary: m, MostTies: max(leastRoom, growthRoom*len(net.Ties))}
+	family := ergm.Family{Model: m, MaxTies: l.MostTies}
 	l.Law = simulation.Law{
-		Family: ergm.Family{Model: m, MaxTies: l.MostTies}, Coefficients: coefficients,
+		Family: family, Coefficients: coefficients, Outweighed: family.Outweighed,
 		NetworkOf: func(chain estimate.Chain) *network.Network {
 			return net.WithTies(chain.(*ergm.Chain).Graph().SortedTies(), nil)
 		},
@@ -71,7 +72,7 @@ func binaryAt(ctx context.Context, env analysis.Env, s *spec.Model, coefficients
 	if len(net.Unobserved) > 0 {
 		held, completions := m.Support, l.Law
 		held.OnlyUnobserved = true
-		completions.Family = ergm.Family{Model: m.On(held), MaxTies: math.MaxInt}
+		completions.Family, completions.Outweighed = ergm.Family{Model: m.On(held), MaxTies: math.MaxInt}, nil
 		l.Completions = &completions
 	}
 	for _, t := range m.Terms {

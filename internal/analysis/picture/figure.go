@@ -40,8 +40,8 @@ func (p *Picture) choices(fits func(Trait) bool) (names []string) {
 
 // Usual is a style that suits the network.
 func (p *Picture) Usual() Style {
-	const labelsUpTo = 40
-	style := Style{Color: Cores, Size: Degree, Labels: len(p.X) <= labelsUpTo}
+	const labelsUpTo, lettersUpTo = 40, 200
+	style := Style{Color: Cores, Size: Degree, Labels: len(p.X) <= labelsUpTo && len(strings.Join(p.Labels, "")) <= lettersUpTo}
 	if p.trait(Mode).Name != "" {
 		style.Color = Mode
 	}
@@ -57,7 +57,7 @@ func (p *Picture) trait(name string) Trait {
 
 // Figure draws the picture.
 func (p *Picture) Figure(id, title string, style Style) report.Figure {
-	axis := func() report.Axis { return report.Axis{Hidden: true, Range: &report.Range{Min: -0.02, Max: 1.02}} }
+	axis := func() report.Axis { return report.Axis{Hidden: true, Range: &report.Range{Min: -0.04, Max: 1.04}} }
 	color, size := p.trait(style.Color), p.trait(style.Size)
 	figure := report.Figure{ID: id, Title: title, Caption: p.caption(color, size), X: axis(), Y: axis(), Square: true}
 	groups := make([]report.Series, len(color.Levels)+1)

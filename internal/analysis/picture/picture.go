@@ -83,8 +83,14 @@ func (p *Picture) arrange(n int, ties []strongTie, weighted bool) {
 		seen[t.To]++
 	}
 	places, side := layout.Place(network.NewSkeleton(n, springs))
+	// The margin around the outermost nodes would take much of a small picture.
+	border := side / 2
 	for _, at := range places {
-		p.X, p.Y = append(p.X, rounded(at.X/side)), append(p.Y, rounded(at.Y/side))
+		border = min(border, at.X, at.Y, side-at.X, side-at.Y)
+	}
+	fitted := func(x float64) float64 { return rounded((x - 0.8*border) / (side - 1.6*border)) }
+	for _, at := range places {
+		p.X, p.Y = append(p.X, fitted(at.X)), append(p.Y, fitted(at.Y))
 	}
 }
 

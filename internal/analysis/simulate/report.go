@@ -43,10 +43,14 @@ func (s *simulated) report() (*report.Report, error) {
 	}
 	networkFiles, err := s.networkFiles()
 	shown := s.Draws.Thinned((s.Samples + shownDraws - 1) / shownDraws)
+	table, worth := s.table(shown)
+	if worth < min(100, float64(s.Samples)/4) {
+		drawn.Notes = append(drawn.Notes, fmt.Sprintf("The draws are strongly correlated: they are worth about %.0f independent ones. Draw more, or lengthen the interval.", max(1, worth)))
+	}
 	drawn.Blocks = append(drawn.Blocks,
 		report.Block{Heading: "Observed and simulated", Private: true, Figures: s.drawings(), Downloads: networkFiles},
 		report.Block{
-			Heading: "Statistics", Facts: s.facts(), Table: s.table(shown),
+			Heading: "Statistics", Facts: s.facts(), Table: table,
 			Figures: fit.DensityFigures(l.Names, shown, l.Observed), Downloads: []report.Download{statisticsFile},
 		})
 	if verdict.Tone == report.Good {
@@ -111,20 +115,25 @@ func (s *simulated) facts() []report.Fact {
 	return facts
 }
 
-func (s *simulated) table(shown *estimate.Draws) *report.Table {
-	table := &report.Table{ID: "statistics", Columns: []string{"Statistic", "Observed", "Mean", "Std. dev.", "2.5%", "97.5%", "Effective draws"}}
+// table also returns the least effective number of draws.
+func (s *simulated) table(shown *estimate.Draws) (table *report.Table, leastWorth float64) {
+	leastWorth = float64(s.Samples)
+	table = &report.Table{ID: "statistics", Columns: []string{"Statistic", "Observed", "Mean", "Std. dev.", "2.5%", "97.5%", "Effective draws"}}
 	if shown.Interval != s.Draws.Interval {
 		table.Footnote = fmt.Sprintf("The percentiles and the plots use one draw in %d.", shown.Interval/s.Draws.Interval)
 	}
 	for at, name := range s.law.Names {
 		c := gof.Against(s.law.Observed[at:at+1], slices.Concat(shown.Series(at)...))
 		mean, variance, worth := moments(s.Draws.Series(at))
+		if worth < leastWorth {
+			leastWorth = worth
+		}
 		table.Rows = append(table.Rows, []report.Cell{
 			report.Text(name), boxplot.Count(c.Observed), report.Decimal(mean, 2), report.Decimal(math.Sqrt(variance), 2),
 			boxplot.Count(c.Box[0]), boxplot.Count(c.Box[4]), report.Decimal(math.Round(worth), 0),
 		})
 	}
-	return table
+	return table, leastWorth
 }
 
 // moments finds the effective number of draws from means of batches, so that its cost

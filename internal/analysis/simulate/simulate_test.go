@@ -112,6 +112,11 @@ func TestSeparateModesAndFullGraphsAreNamed(t *testing.T) {
 	if testrun.Mentions(t, done, "did not settle together"); got.Settled {
 		t.Error("chains that stay apart are called settled")
 	}
+	// No start is dense enough to tip this one, but the complete graph has log weight 124,800.
+	got, done = testrun.Result[result](t, onEmpty(200), `{"kind":"simulate","network":"empty","formula":"edges + triangle","k":"none","coef":[-5,0.1708]}`)
+	if testrun.Mentions(t, done, "tiny part of the law"); got.Settled {
+		t.Error("a negligible mode is called settled")
+	}
 	_, done = testrun.Result[result](t, &analysis.Local{}, `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","k":"none","coef":[-1,2]}`)
 	testrun.Mentions(t, done, "fills the graph")
 	got, done = testrun.Result[result](t, onEmpty(1500), `{"kind":"simulate","network":"empty","formula":"edges","k":"none","coef":[9]}`)

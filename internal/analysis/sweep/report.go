@@ -1,10 +1,15 @@
 package sweep
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
+	"slices"
+	"strings"
 
 	"ergmlab/internal/analysis/compare"
+	"ergmlab/internal/analysis/fit"
 	"ergmlab/internal/report"
 )
 
@@ -17,34 +22,73 @@ func sweepReport(set *compare.Set) (*report.Report, error) {
 	for _, m := range set.Models {
 		m.Label = "k = " + m.Bound()
 	}
-	verdict, remarks := set.Rank()
+	remarks := set.Remarks()
 	swept := set.NewReport("A range of k for ", remarks)
-	if len(set.Models) > 1 {
-		swept.Blocks = []report.Block{{Verdict: verdict, Text: remarks}}
-	}
-	swept.Blocks = append(swept.Blocks,
-		report.Block{Heading: "Estimates at each k", Table: table(set), Text: []string{
-			"A tighter bound rules out more networks, which raises the likelihood of the observed one, and AIC does not charge for choosing k. " +
-				"Where the coefficients stop changing, the bound no longer binds and the model is the ordinary ERGM.",
+	swept.Blocks = []report.Block{
+		{Verdict: verdict(set)},
+		{Heading: "Estimates at each k", Table: table(set), Text: []string{
+			"A tighter bound rules out more networks, so it never lowers the likelihood of the observed one. AIC does not charge for choosing k.",
 		}},
-		report.Block{Heading: "Against k", Figures: figures(set)}, set.Links())
+		{Heading: "Against k", Figures: figures(set)}, set.Links(),
+	}
 	var err error
 	swept.Result, err = json.Marshal(Result{Fits: set.Entries()})
 	return swept, err
 }
 
+// verdict says from which k on the bound stops mattering. Which k has the lowest AIC is
+// no news: it is always the tightest.
+func verdict(set *compare.Set) *report.Verdict {
+	var estimated []*compare.Model
+	var failed []string
+	for _, m := range set.Models {
+		if m.Estimated() {
+			estimated = append(estimated, m)
+		} else {
+			failed = append(failed, m.Bound())
+		}
+	}
+	if len(estimated) == 0 {
+		return &report.Verdict{Tone: report.Bad, Headline: "No fit converged", Detail: "Open one of the fits to see why."}
+	}
+	loosest, from := estimated[len(estimated)-1], len(estimated)-1
+	for from > 0 && alike(estimated[from-1], loosest) {
+		from--
+	}
+	v := &report.Verdict{Tone: report.Good, Headline: "The estimates hardly change from " + estimated[from].Label + " on",
+		Detail: "There, every coefficient lies within a quarter of a standard error of its value at " + loosest.Label + "."}
+	if len(estimated) == 1 {
+		v.Headline, v.Detail = "There is an estimate only at "+loosest.Label, ""
+	} else if estimated[from] == loosest {
+		v.Headline, v.Detail = "The estimates depend on the bound", "They still move between "+estimated[from-1].Label+" and "+loosest.Label+", so state k with them."
+	}
+	if len(failed) > 0 {
+		v.Tone, v.Detail = report.Caution, strings.TrimSpace(v.Detail+" The fit does not converge at k = "+strings.Join(failed, ", ")+".")
+	}
+	return v
+}
+
+func alike(a, b *compare.Model) bool {
+	return slices.EqualFunc(a.Coefficients, b.Coefficients, func(x, y fit.Coefficient) bool {
+		if math.IsNaN(float64(y.StdError)) {
+			return cmp.Compare(x.Estimate, y.Estimate) == 0
+		}
+		return math.Abs(float64(x.Estimate-y.Estimate)) <= float64(y.StdError)/4
+	})
+}
+
 func table(set *compare.Set) *report.Table {
 	names := set.Names()
-	t := &report.Table{ID: "sweep", Footnote: compare.Footnote}
-	t.Columns = append(append([]string{"k"}, names...), "AIC", "BIC", "Log-likelihood", "MC error", "Verdict")
+	t := &report.Table{ID: "sweep", Columns: []string{"k"}, Footnote: compare.Footnote}
+	for _, name := range names {
+		t.Columns = append(t.Columns, name, "SE")
+	}
+	t.Columns = append(t.Columns, "AIC", "BIC", "Log-likelihood", "MC error", "Verdict")
 	for _, m := range set.Models {
 		row := []report.Cell{report.Text(m.Bound())}
 		for _, name := range names {
-			if c, has := m.Coefficient(name); has {
-				row = append(row, compare.Cell(c))
-			} else {
-				row = append(row, report.Text(""))
-			}
+			value, stdError := m.Cells(name)
+			row = append(row, value, stdError)
 		}
 		t.Rows = append(t.Rows, append(row,
 			m.Scaled(float64(m.AIC)), m.Scaled(float64(m.BIC)), m.Scaled(m.Likelihood()),

@@ -17,7 +17,10 @@ func TestFlorentineTableOfThePaper(t *testing.T) {
 		"3": {-1.678, 0.172, -54.029}, "4": {-1.675, 0.167, -54.036}, "10": {-1.672, 0.152, -54.045}, "none": {-1.667, 0.146, -54.035},
 	}
 	for _, data := range []string{`"network":"flomarriage"`, `"n":16,"target":[20,3]`} {
-		got, _ := testrun.Result[Result](t, &analysis.Local{}, `{"kind":"sweep","formula":"edges + triangle","k":"2:4,10,none",`+data+`}`)
+		got, done := testrun.Result[Result](t, &analysis.Local{}, `{"kind":"sweep","formula":"edges + triangle","k":"2:4,10,none",`+data+`}`)
+		if headline := done.Blocks[0].Verdict.Headline; !strings.Contains(headline, "hardly change from k = 3") {
+			t.Errorf("%s: %s", data, headline)
+		}
 		for _, fitted := range got.Fits {
 			found := [3]float64{float64(fitted.Coefficients[0].Estimate), float64(fitted.Coefficients[1].Estimate), float64(fitted.LogLik)}
 			for at, want := range published[*fitted.K] {

@@ -103,7 +103,7 @@ func (c *chance) shareBlock(result Result) report.Block {
 		}
 		total += float64(term.Share)
 		table.Rows = append(table.Rows, []report.Cell{
-			report.Text(term.Name), boxplot.Count(float64(term.Change)), report.Decimal(float64(term.Coefficient), 3),
+			report.Text(term.Name), boxplot.Count(float64(term.Change)), report.Decimal(float64(term.Coefficient), 4),
 			report.Decimal(float64(term.Share), 3), report.Decimal(math.Exp(float64(term.Share)), 3), report.Decimal(float64(logistic(total)), 3),
 		})
 		bars.X, bars.Y = append(bars.X, report.Number(len(bars.X))), append(bars.Y, term.Share)

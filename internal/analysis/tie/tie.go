@@ -19,9 +19,9 @@ import (
 
 // Request asks about one pair.
 type Request struct {
+	law.Fitted
 	From string `json:"from,omitempty" help:"One node, by id or name: the sender, if ties have a direction. Leave empty for a suggested pair."`
 	To   string `json:"to,omitempty" help:"The other node."`
-	law.Fitted
 }
 
 func init() {
