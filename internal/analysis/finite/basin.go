@@ -20,8 +20,9 @@ type basin struct {
 	*valued.Model
 	edge      int
 	low, high float64
-	// stepsLeft is shared by the chains. Whether they use it up does not depend on their order.
-	stepsLeft atomic.Int64
+	// made counts the steps of all its chains. Whether they pass ration does not depend on their order.
+	made   atomic.Int64
+	ration int64
 }
 
 func (b *basin) holds(edges float64) bool { return edges > b.low && edges <= b.high }
@@ -32,6 +33,11 @@ func (b *basin) LogWeight(statistics []float64) float64 {
 		return 0
 	}
 	return math.Inf(-1)
+}
+
+// progress is the share of a usual path's work that is done.
+func (b *basin) progress() float64 {
+	return min(1, float64(b.made.Load())/float64(pathSweeps*b.Sweep()))
 }
 
 func (b *basin) walled() bool { return !math.IsInf(b.low, 0) || !math.IsInf(b.high, 0) }
@@ -77,7 +83,7 @@ type rationed struct {
 
 func (c rationed) Run(steps int) {
 	c.Chain.Run(steps)
-	c.basin.stepsLeft.Add(-int64(steps))
+	c.basin.made.Add(int64(steps))
 }
 
-func (c rationed) Escaped() bool { return c.basin.stepsLeft.Load() < 0 || c.Chain.Escaped() }
+func (c rationed) Escaped() bool { return c.basin.made.Load() > c.basin.ration || c.Chain.Escaped() }

@@ -164,19 +164,21 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 		return nil, err
 	}
 	found, done, total := result{Psi: report.Number(s.limit.Psi), Proven: s.limit.Proven()}, 0.0, s.seconds()
-	announce := func(stage string) {
+	announce := func(stage string, begun float64) {
 		env.Progress(func() report.Progress {
-			return report.Progress{Stage: stage, Fraction: done / total, Figures: []report.Figure{s.psiFigure(found.Sizes)}}
+			return report.Progress{Stage: stage, Fraction: (done + begun) / total, Figures: []report.Figure{s.psiFigure(found.Sizes)}}
 		})
 	}
 	for _, n := range s.sizes {
-		row, err := s.atSize(ctx, n, env.Threads(), func() { announce("Simulating " + strconv.Itoa(n) + " nodes") })
+		row, err := s.atSize(ctx, n, env.Threads(), func(share float64) {
+			announce("Simulating "+strconv.Itoa(n)+" nodes", share*s.sizeSeconds(n))
+		})
 		if err != nil {
 			return nil, err
 		}
 		found.Sizes, done = append(found.Sizes, row), done+s.sizeSeconds(n)
 	}
-	announce("Tracing the hysteresis loop")
+	announce("Tracing the hysteresis loop", 0)
 	if found.Loop, err = s.traceLoop(ctx, env.Threads()); err != nil {
 		return nil, err
 	}
@@ -188,8 +190,8 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 	return out, err
 }
 
-func (s *study) atSize(ctx context.Context, n, threads int, tick func()) (size, error) {
-	tick()
+func (s *study) atSize(ctx context.Context, n, threads int, tick func(share float64)) (size, error) {
+	tick(0)
 	logZ := estimate.Measured{Value: math.NaN()}
 	var err error
 	if s.limit.Steps == nil || n <= mixingNodes {

@@ -25,7 +25,7 @@ func checkNormalizer(t *testing.T, model asymptotic.Spec, n int, want float64) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := s.logNormalizer(t.Context(), n, 1, func() {})
+	got, err := s.logNormalizer(t.Context(), n, 1, func(float64) {})
 	if err != nil || !(math.Abs(got.Value-want) <= 4*got.Error+1e-9) || got.Error > 0.02+0.005*float64(n) {
 		t.Errorf("%v on %d nodes: log Z is %+v (%v), want %v", model, n, got, err, want)
 	}

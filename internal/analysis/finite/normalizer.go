@@ -32,7 +32,7 @@ const (
 // stretches of the mean weight, one about each peak. Each basin's path starts from
 // independent weights with that peak's mean. The peak then stays put along the whole
 // straight line to the model, which therefore meets no jump.
-func (s *study) logNormalizer(ctx context.Context, n, threads int, tick func()) (estimate.Measured, error) {
+func (s *study) logNormalizer(ctx context.Context, n, threads int, tick func(share float64)) (estimate.Measured, error) {
 	flat, err := withoutDiagonal(ctx, s.model, n)
 	if err != nil {
 		return estimate.Measured{}, err
@@ -45,11 +45,11 @@ func (s *study) logNormalizer(ctx context.Context, n, threads int, tick func()) 
 	floats.Scale(float64(n*(n-1)), walls)
 	var logs, spreads []float64
 	for i, peak := range peaks {
+		b := &basin{edge: s.edge, low: walls[i], high: walls[i+1]}
 		engine := &estimate.Engine{
 			Seed: rng.New(s.Seed, pathStreams, uint64(n), uint64(i)).Uint64(), Threads: threads,
-			OnProgress: func(func() estimate.Progress) { tick() },
+			OnProgress: func(func() estimate.Progress) { tick((float64(i) + b.progress()) / float64(len(peaks))) },
 		}
-		b := &basin{edge: s.edge, low: walls[i], high: walls[i+1]}
 		part, err := s.integrate(ctx, engine, b, peak, n, rng.New(s.Seed, anchorStreams, uint64(n), uint64(i)))
 		if _, troubled := errors.AsType[*estimate.Trouble](err); troubled {
 			return estimate.Measured{Value: math.NaN(), Error: math.NaN()}, nil
@@ -125,7 +125,8 @@ func (s *study) integrate(ctx context.Context, engine *estimate.Engine, b *basin
 	if b.Model, err = asymptotic.Family(s.model, start); err != nil {
 		return part, err
 	}
-	b.stepsLeft.Store(int64(max(patience*pathSweeps*float64(b.Sweep()), float64(b.Sweep())/b.SweepSeconds())))
+	// Small networks are cheap, so they get at least about a second.
+	b.ration = int64(float64(b.Sweep()) * max(patience*pathSweeps, 1/b.SweepSeconds()))
 	anchor := estimate.Anchor{Coefficients: make([]float64, b.Dim()), LogNormalizer: share}
 	anchor.Coefficients[s.edge] = peak.Tilt / 2
 	anchor.LogNormalizer.Value += float64(b.Sweep()) * s.model.Base.Tilted(peak.Tilt).L
