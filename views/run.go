@@ -79,8 +79,19 @@ func (r Run) Command() string {
 // mayRepeat reports whether the viewer could start the same run again.
 func (r Run) mayRepeat() bool { return r.Request != nil && (!r.OfUpload || r.Owned) }
 
-// AllBlocks lists the report's blocks, then its view's as the address has set it.
-func (r Run) AllBlocks() []report.Block { return slices.Concat(r.Report.Blocks, r.ViewBlocks) }
+// AsShown is the report with its view as the address has set it.
+func (r Run) AsShown() *report.Report {
+	shown := *r.Report
+	if shown.View != nil {
+		view := *shown.View
+		view.Blocks, view.Controls = r.ViewBlocks, slices.Clone(view.Controls)
+		for i, control := range view.Controls {
+			view.Controls[i].Initial = r.Links.value(control)
+		}
+		shown.View = &view
+	}
+	return &shown
+}
 
 func (r Run) page() Page {
 	page := Page{Title: r.Title, Description: requestValues(r.Run).Get("formula"), Waiting: r.State.Active()}
@@ -101,7 +112,7 @@ func (r Run) page() Page {
 
 // previewFigure is the first figure that a stranger with the link would see.
 func (r Run) previewFigure() *report.Figure {
-	for _, block := range r.AllBlocks() {
+	for _, block := range r.AsShown().AllBlocks() {
 		if len(block.Figures) > 0 && (!block.Private || !r.OfUpload || r.Shared) {
 			return &block.Figures[0]
 		}

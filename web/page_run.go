@@ -111,7 +111,7 @@ func (s *Server) reportFile(c echo.Context) error {
 		return err
 	}
 	return sendFile(c, export.File{Name: run.Kind + "-report.html", ContentType: echo.MIMETextHTMLCharsetUTF8, Write: func(w io.Writer) error {
-		return views.WriteReport(c.Request().Context(), w, run.Report, run.Command())
+		return views.WriteReport(c.Request().Context(), w, run.AsShown(), run.Command())
 	}})
 }
 
@@ -120,7 +120,7 @@ func (s *Server) runFile(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, file := range export.Files(run.AllBlocks()) {
+	for _, file := range export.Files(run.AsShown().AllBlocks()) {
 		if file.Name == c.Param("file") {
 			return sendFile(c, file)
 		}

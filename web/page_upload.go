@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
 
 	"ergmlab/internal/analysis"
@@ -64,7 +63,7 @@ func (s *Server) uploadPage(c echo.Context) error {
 }
 
 func (s *Server) renderUpload(c echo.Context, preview *views.Preview) error {
-	return render(c, http.StatusOK, views.Upload(humanize.Bytes(uint64(s.config.MaxUploadBytes)), preview))
+	return render(c, http.StatusOK, views.Upload(s.config.MaxUploadBytes, preview))
 }
 
 // previewOf shows a reading, or the bad input that prevented it. Other errors are returned.

@@ -12,7 +12,11 @@ export function attach(form) {
 
   const refresh = oneAtATime(async () => {
     status.textContent = "Reading…";
-    const content = await fetchPart("/upload/preview", new FormData(form));
+    const body = new FormData(form);
+    // The server would hang up on too large a body, and the browser would not say why.
+    const size = [...body.values()].reduce((sum, part) => sum + (part instanceof File ? part.size : part.length), 0);
+    if (size > Number(form.dataset.limit)) throw new Error("These files are larger than this site takes. Zip them, or use the ergmlab command.");
+    const content = await fetchPart("/upload/preview", body);
     const focused = document.activeElement?.id;
     const unfolded = preview.querySelector("details[open]");
     preview.replaceChildren(content);
