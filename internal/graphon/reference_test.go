@@ -82,7 +82,7 @@ func TestScalarFormula(t *testing.T) {
 		Others     []struct{ U, G float64 } `json:"other_local_maxima"`
 	}](t, "scalar") {
 		limit := c.limit(t)
-		got, want := append(limit.Maximizers(), limit.Psi), append(c.Maximisers, c.Psi)
+		got, want := append(limit.Maximizers(), limit.Psi), slices.Concat(c.Maximisers, list(c.Psi))
 		for _, peak := range limit.Peaks {
 			if !peak.Global {
 				got = append(got, peak.U, peak.G)
