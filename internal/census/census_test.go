@@ -195,3 +195,22 @@ func TestSpecimensComeFromBothModes(t *testing.T) {
 		t.Errorf("%d of 40 are dense", dense)
 	}
 }
+
+func TestOnlyAFailedSurveyIsNarrowed(t *testing.T) {
+	s := spaceOf(t, "edges + triangle", 12, 2)
+	survey, err := s.NewSurvey(t.Context(), 2e6, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	table, err := survey.Finish(t.Context(), 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if next, err := survey.Narrower(t.Context(), table); next != nil || err != nil {
+		t.Fatalf("a sound survey was narrowed; %v", err)
+	}
+	table.Rough = slices.Repeat([]bool{true}, table.Cells())
+	if next, err := survey.Narrower(t.Context(), table); next == nil || next.walkers[0].depth >= survey.walkers[0].depth {
+		t.Fatalf("a failed survey was not narrowed; %v", err)
+	}
+}

@@ -48,8 +48,12 @@ func (s *Space) depth(steps, whole float64) float64 {
 		return whole
 	}
 	usual := 45.0
-	if s.N <= 20 || !closure {
+	switch {
+	case s.N <= 20:
 		usual = 60
+	case s.edges < 0 && !closure:
+		// Hubs form and dissolve very slowly while the ties stay near their limit.
+		usual = 20
 	}
 	return min(whole, usual*math.Pow(max(1, steps/s.Steps()), 0.25))
 }
@@ -106,3 +110,21 @@ func (s *Survey) Advance(ctx context.Context, threads int) error {
 
 // Fraction is the share of the rounds that have been run.
 func (s *Survey) Fraction() float64 { return float64(s.round) / rounds }
+
+// Narrower returns a fresh survey of less depth if this one's table shows that walkers
+// were trapped far out, and else nil. A narrow table is of more use than a blank one.
+func (s *Survey) Narrower(ctx context.Context, t *Table) (*Survey, error) {
+	const leastDepth, narrowing = 15, 2.5
+	depth := s.walkers[0].depth
+	if t.Law(Pair{}).Known() || depth < leastDepth {
+		return nil, nil
+	}
+	next, err := s.space.NewSurvey(ctx, s.steps, s.seed)
+	if err != nil {
+		return nil, err
+	}
+	for _, w := range next.walkers {
+		w.depth = min(depth, 100) / narrowing
+	}
+	return next, nil
+}

@@ -100,21 +100,36 @@ func (r *Request) survey(ctx context.Context, env analysis.Env, spaces []*census
 			return nil, err
 		}
 	}
-	for surveys[0].Fraction() < 1 {
-		for _, survey := range surveys {
-			if err := survey.Advance(ctx, env.Threads()); err != nil {
+	tables = make([]*census.Table, len(spaces))
+	for slices.Contains(tables, nil) {
+		for i := range surveys {
+			if tables[i] != nil {
+				continue
+			}
+			if surveys[i], tables[i], err = advance(ctx, surveys[i], env.Threads()); err != nil {
 				return nil, err
 			}
-			env.Progress(func() report.Progress { return r.sketch(spaces, surveys) })
-		}
-	}
-	tables = make([]*census.Table, len(spaces))
-	for i, survey := range surveys {
-		if tables[i], err = survey.Finish(ctx, env.Threads()); err != nil {
-			return nil, err
+			if surveys[i].Fraction() > 0 {
+				env.Progress(func() report.Progress { return r.sketch(spaces, surveys) })
+			}
 		}
 	}
 	return tables, nil
+}
+
+// advance runs a round. After the last it gives the table, or a narrower survey to run instead.
+func advance(ctx context.Context, survey *census.Survey, threads int) (*census.Survey, *census.Table, error) {
+	if err := survey.Advance(ctx, threads); err != nil || survey.Fraction() < 1 {
+		return survey, nil, err
+	}
+	table, err := survey.Finish(ctx, threads)
+	if err != nil {
+		return nil, nil, err
+	}
+	if narrower, err := survey.Narrower(ctx, table); narrower != nil || err != nil {
+		return narrower, nil, err
+	}
+	return survey, table, nil
 }
 
 func (r *Request) sketch(spaces []*census.Space, surveys []*census.Survey) report.Progress {
