@@ -103,7 +103,7 @@ type stride struct {
 func (s *surface) step(coefficients []float64) stride {
 	const margin, reach = 0.08, 1.5
 	here := s.pool.at(coefficients)
-	_, target, _ := s.data(coefficients)
+	_, target, curvature := s.data(coefficients)
 	gap := floats.SubTo(make([]float64, len(target)), target, here.mean)
 
 	damped := mat.NewSymDense(len(gap), nil)
@@ -116,6 +116,9 @@ func (s *surface) step(coefficients []float64) stride {
 	if top := s.climb(here, s.data, floor); top != nil {
 		return stride{top.coefficients, 1, distance}
 	}
+	if s.Profile != nil && curvature != nil && distance < reach {
+		return stride{s.inside(coefficients, s.pursue(here, gap, curvature, reach)), 0.5, distance}
+	}
 	for share := min(0.7, reach/distance); share*distance > reach/8 && share > 0.01*min(1, reach/distance); share /= 2 {
 		aim := floats.AddScaledTo(make([]float64, len(gap)), here.mean, share, gap)
 		partial := func(at []float64) (float64, []float64, *mat.SymDense) { return floats.Dot(at, aim), aim, nil }
@@ -125,6 +128,21 @@ func (s *surface) step(coefficients []float64) stride {
 	}
 	share := min(0.5, 0.5/distance)
 	return stride{s.inside(coefficients, numeric.Moved(coefficients, s.Free, share, newton)), share, distance}
+}
+
+// pursue steps by at most reach standard deviations after a target that moves with the
+// coefficients. Such a target stays near although the top is far, so aiming at it would crawl.
+func (s *surface) pursue(here *tilt, gap []float64, curvature *mat.SymDense, reach float64) []float64 {
+	covariance, kept := here.covariance(), new(mat.SymDense)
+	for share := 1.0; share > 0.01; share *= 0.9 {
+		kept.ScaleSym(share, curvature)
+		if inverse := s.inverseInformation(covariance, kept); inverse != nil {
+			step := numeric.Times(inverse, numeric.Pick(gap, s.Free))
+			length := math.Sqrt(numeric.Quadratic(numeric.PickSquare(covariance, s.Free), step))
+			return numeric.Moved(here.coefficients, s.Free, min(1, reach/length), step)
+		}
+	}
+	return here.coefficients
 }
 
 // inside shortens a move until it ends at allowed coefficients.
