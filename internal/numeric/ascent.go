@@ -59,16 +59,23 @@ func (a Ascent) From(ctx context.Context, start []float64) (Peak, error) {
 			p.Pinned = slices.Delete(p.Pinned, at, at+1)
 			continue
 		}
-		p.Covariance = mat.NewSymDense(len(start), nil)
-		if len(moving) > 0 {
-			inverse := Invert(PickSquare(p.Curvature, moving))
-			if p.Covariance = nil; inverse != nil {
-				p.Covariance = Embed(inverse, moving, len(start))
-			}
+		if last := p.along(step, 1); gain > 1e-20 && gain < 1e-4 && a.Allowed(last) {
+			p.Height = a.Measure(last)
 		}
+		p.Covariance = p.covariance(moving)
 		break
 	}
 	return p, ctx.Err()
+}
+
+func (h Height) covariance(moving []int) *mat.SymDense {
+	if len(moving) == 0 {
+		return mat.NewSymDense(len(h.At), nil)
+	}
+	if inverse := Invert(PickSquare(h.Curvature, moving)); inverse != nil {
+		return Embed(inverse, moving, len(h.At))
+	}
+	return nil
 }
 
 // Without returns the positions that are not among others.

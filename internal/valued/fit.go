@@ -206,7 +206,7 @@ func (f *fitter) approachLimit(ctx context.Context) error {
 		return floats.AddScaledTo(make([]float64, f.Dim()), f.start, distance, d.Direction)
 	}
 	l := f.pseudolikelihood(f.state, f.pairs, 1e-9)
-	if !f.Finite(pushed(limitPush)) || !f.support.Discrete && !(l.measure(ctx, pushed(2*limitPush)).Value-l.measure(ctx, pushed(limitPush)).Value < 0.1) {
+	if !f.Finite(pushed(limitPush)) || !f.support.Discrete && !(math.Abs(l.measure(ctx, pushed(2*limitPush)).Value-l.measure(ctx, pushed(limitPush)).Value) < 0.1) {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

@@ -18,6 +18,14 @@ import (
 // hidden is a model with its observed weights held.
 type hidden struct{ model *Model }
 
+// Unobserved returns the family that draws the unobserved weights given the others, or nil if there are none.
+func (m *Model) Unobserved() estimate.Family {
+	if len(m.Network.Unobserved) == 0 {
+		return nil
+	}
+	return hidden{m}
+}
+
 func (h hidden) pairs() []pair { return h.model.table().pairs[h.model.table().observed:] }
 
 func (h hidden) Sweep() int { return len(h.pairs()) }
@@ -28,11 +36,12 @@ func (h hidden) NewChain(ctx context.Context, start estimate.Start, coefficients
 
 // Problem poses the fit of all coefficients to the network, from their pseudolikelihood
 // estimate, for a caller that goes on to shape it. The normaliser must be finite everywhere.
-func (m *Model) Problem(ctx context.Context) (*estimate.Problem, error) {
+func (m *Model) Problem(ctx context.Context, engine *estimate.Engine) (*estimate.Problem, error) {
 	f, err := m.newFitter(Options{})
 	if err != nil {
 		return nil, err
 	}
+	f.engine = engine
 	if err := f.observe(ctx); err != nil {
 		return nil, err
 	}
@@ -43,6 +52,7 @@ func (m *Model) Problem(ctx context.Context) (*estimate.Problem, error) {
 func (f *fitter) sample(ctx context.Context) (*estimate.Result, error) {
 	p, err := f.pose(ctx)
 	if err == nil {
+		f.stepOffFace(p)
 		err = f.releasePinned(ctx, p)
 	}
 	if trouble := (*estimate.Trouble)(nil); errors.As(err, &trouble) {
@@ -57,24 +67,39 @@ func (f *fitter) sample(ctx context.Context) (*estimate.Result, error) {
 		return result, err
 	}
 	result, err := f.engine.Fit(ctx, p)
-	if err == nil {
-		result.LogLik.Value += f.independent.logBase
+	if err != nil || result.Verdict == estimate.NotConverged {
+		return result, err
 	}
-	return result, err
+	if result.LogLik.Value += f.independent.logBase; p.Face != nil {
+		result.Coefficients = floats.AddScaledTo(make([]float64, f.Dim()), result.Coefficients, limitPush, p.Face)
+	}
+	return result, nil
+}
+
+// stepOffFace undoes most of the push along a diverging direction that involves coupled
+// terms. Chains may have to leave such a face to get about on it.
+func (f *fitter) stepOffFace(p *estimate.Problem) {
+	d := f.structure.Divergence
+	if d == nil || p.Hidden != nil || slices.Equal(d.Direction, f.uncoupled(d.Direction)) {
+		return
+	}
+	back := func(from []float64) []float64 {
+		return floats.AddScaledTo(make([]float64, f.Dim()), from, 3-limitPush, d.Direction)
+	}
+	if f.Finite(back(p.Start)) && f.Finite(back(p.Safe)) {
+		p.Face, p.Start, p.Safe = d.Direction, back(p.Start), back(p.Safe)
+	}
 }
 
 // pose starts from the pseudolikelihood estimate, and anchors the likelihood at the best
 // model of independent pairs.
 func (f *fitter) pose(ctx context.Context) (*estimate.Problem, error) {
 	p := &estimate.Problem{
-		Family: f.Model, Observed: f.observed, Allowed: f.Finite, Dependent: make([]bool, f.Dim()), Flattens: true,
+		Family: f.Model, Hidden: f.Unobserved(), Observed: f.observed, Allowed: f.Finite, Dependent: make([]bool, f.Dim()), Flattens: true,
 		LogLikTolerance: estimate.LogLikTolerance(max(len(f.Network.Ties), len(f.pairs)/8)),
 	}
 	for s := range p.Dependent {
 		p.Dependent[s] = f.termOf(s).shape == nil
-	}
-	if len(f.Network.Unobserved) > 0 {
-		p.Hidden = hidden{f.Model}
 	}
 	ascent := numeric.Ascent{Measure: f.independent.within(ctx), Allowed: f.Finite, Tolerance: 1e-6}
 	ascent.Free = slices.DeleteFunc(slices.Clone(f.free), func(s int) bool { return p.Dependent[s] })

@@ -1,12 +1,15 @@
 package valued
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"ergmlab/internal/estimate"
 	"ergmlab/internal/numeric"
+	"ergmlab/internal/rng"
 )
 
 // gaussian is the model of edges and two-stars on a normal base. Its weights are jointly
@@ -70,13 +73,52 @@ func (g *gaussian) likelihood(observed []float64, logBase float64) func([]float6
 	}
 }
 
-// Redraw replaces the network by an exact and independent draw, and reports whether the
-// model has such draws. Those of edges and two-stars on a normal base have.
-func (c *Chain) Redraw() bool {
-	g := c.model.asGaussian()
-	if g == nil {
-		return false
+// Simulator returns the family from which to draw networks. For edges and two-stars on a
+// normal base, every draw is exact and independent, however few steps lie between them.
+func (m *Model) Simulator() estimate.Family {
+	if g := m.asGaussian(); g != nil {
+		return exactDraws{m, g}
 	}
+	return m
+}
+
+type exactDraws struct {
+	*Model
+	gaussian *gaussian
+}
+
+func (e exactDraws) NewChain(ctx context.Context, start estimate.Start, coefficients []float64, random *rng.Stream) (estimate.Chain, error) {
+	chain, err := e.Start(ctx, start, coefficients, random)
+	return &exactChain{Chain: chain, gaussian: e.gaussian}, err
+}
+
+// exactChain draws a new network when it is looked at after running.
+type exactChain struct {
+	*Chain
+	gaussian *gaussian
+	stale    bool
+}
+
+func (c *exactChain) Run(int)  { c.stale = true }
+func (c *exactChain) Tune(int) { c.stale = true }
+
+func (c *exactChain) Statistics() []float64 {
+	c.State()
+	return c.statistics
+}
+
+func (c *exactChain) State() *State {
+	if c.stale {
+		c.redraw(c.gaussian)
+		c.stale = false
+	}
+	return c.state
+}
+
+// StateAt returns the weights of a chain of a Model or of its Simulator.
+func StateAt(chain estimate.Chain) *State { return chain.(interface{ State() *State }).State() }
+
+func (c *Chain) redraw(g *gaussian) {
 	mean, a, b := g.law(c.coefficients)
 	noise, sums, normal := make([]float64, len(c.pairs)), make([]float64, c.state.n), c.random.Rand()
 	for at, p := range c.pairs {
@@ -90,5 +132,4 @@ func (c *Chain) Redraw() bool {
 		c.state.Set(int(p.i), int(p.j), mean+math.Sqrt(g.variance)*z)
 	}
 	copy(c.statistics, numeric.Times(g.loadings, []float64{c.state.Total, floats.Dot(c.state.Out.Sums, c.state.Out.Sums) / g.nodes}))
-	return true
 }

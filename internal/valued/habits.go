@@ -109,11 +109,14 @@ func (m *Model) learnTrends(h *habits, s *State, typical float64) {
 		}
 	}
 	for at, shape := range m.shapes {
-		switch shape {
-		case plainWeight:
+		switch {
+		case shape == plainWeight:
 			h.shapes[at] = trend{linear: 1}
-		case squaredWeight:
+		case shape == squaredWeight:
 			h.shapes[at] = trend{square: 1}
+		case shape.order == 0 && h.shapes[at].linear != 0:
+			// A line through a step would mislead on both sides of it.
+			h.shapes[at] = trend{}
 		}
 	}
 }

@@ -17,18 +17,24 @@ import (
 // choice that was not taken, so the logit fit finds what is collinear or at an extreme.
 type evidence struct {
 	logit.Design
-	seen map[string]bool
-	key  []byte
+	groups map[string]int
+	// sizes holds what each group's difference was divided by.
+	sizes []float64
+	key   []byte
 }
 
-func (e *evidence) add(difference []float64) {
+// add records a difference, shrunk by a size so that far networks do not drown near ones.
+func (e *evidence) add(difference []float64, size float64) {
+	floats.Scale(1/size, difference)
 	e.key = e.key[:0]
 	for _, x := range difference {
 		e.key = binary.LittleEndian.AppendUint32(e.key, math.Float32bits(float32(x)))
 	}
-	if !e.seen[string(e.key)] && floats.Norm(difference, 1) > 0 {
-		e.seen[string(e.key)] = true
-		e.Counts(e.Add(difference))[0] = 1
+	if group, seen := e.groups[string(e.key)]; seen {
+		e.sizes[group] = min(e.sizes[group], size)
+	} else if floats.Norm(difference, 1) > 0 {
+		group = e.Add(difference)
+		e.groups[string(e.key)], e.Counts(group)[0], e.sizes = group, 1, append(e.sizes, size)
 	}
 }
 
@@ -37,7 +43,7 @@ func (e *evidence) smallestDrop(d *logit.Divergence) float64 {
 	smallest := math.Inf(1)
 	for group := range e.Groups() {
 		if d.Gone[2*group+1] {
-			smallest = min(smallest, -floats.Dot(e.Change(group, 1), d.Direction))
+			smallest = min(smallest, -e.sizes[group]*floats.Dot(e.Change(group, 1), d.Direction))
 		}
 	}
 	return smallest
@@ -46,7 +52,7 @@ func (e *evidence) smallestDrop(d *logit.Divergence) float64 {
 // findStructure settles which coefficients are redundant or diverge. A divergence's
 // direction is scaled so that networks which fall short do so by about 1 or more.
 func (f *fitter) findStructure(ctx context.Context) (err error) {
-	e := &evidence{Design: logit.Design{Dim: f.Dim(), Options: 2}, seen: map[string]bool{}}
+	e := &evidence{Design: logit.Design{Dim: f.Dim(), Options: 2}, groups: map[string]int{}}
 	inOrder := slices.Sorted(slices.Values(f.free))
 	judge := func() bool {
 		if f.structure, err = logit.Maximize(ctx, &e.Design, make([]float64, f.Dim()), inOrder); err != nil {
@@ -105,9 +111,9 @@ func (l *likelihood) probe(e *evidence, s site) {
 		}
 		features := l.featuresAt(s, x)
 		for _, loading := range l.loadings {
-			difference[loading.statistic] = loading.value * (features[loading.shape] - own[loading.shape]) / max(1, math.Abs(x-s.weight)/unit)
+			difference[loading.statistic] = loading.value * (features[loading.shape] - own[loading.shape])
 		}
-		e.add(difference)
+		e.add(difference, max(1, math.Abs(x-s.weight)/unit))
 	}
 }
 
@@ -134,8 +140,7 @@ func (f *fitter) survey(ctx context.Context, e *evidence) error {
 				}
 				size = max(size, math.Abs(x)/max(1, math.Abs(f.observed[s])/float64(f.Sweep())))
 			}
-			floats.Scale(1/size, difference)
-			e.add(difference)
+			e.add(difference, size)
 		}
 		if err != nil {
 			return err

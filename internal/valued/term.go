@@ -46,7 +46,7 @@ type Guide interface {
 
 // Follower is an Evaluator that keeps state of its own.
 type Follower interface {
-	// Moved is called just after a weight has changed.
+	// Moved is called just after the weight has changed as the latest Change supposed.
 	Moved(i, j int, from, to float64)
 }
 
@@ -66,7 +66,7 @@ func (p polynomial) Change(_, _ int, from, to float64, dst []float64) { dst[0] =
 // factor of the weight from i to j.
 func Linear(name string, slope func(s *State, i, j int) float64, count func(s *State) float64) Term {
 	return Term{
-		Names: []string{name}, Degree: 1, Count: counting(count),
+		Names: []string{name}, Degree: 1, Count: Counting(count),
 		New: func(s *State) Evaluator { return &linear{polynomial{0}, s, slope} },
 	}
 }
@@ -82,7 +82,8 @@ func (l *linear) Expand(i, j int) []float64 {
 	return l.polynomial
 }
 
-func counting(count func(s *State) float64) func(context.Context, *State, []float64) error {
+// Counting makes a Term's Count from a function that gives its one statistic.
+func Counting(count func(s *State) float64) func(context.Context, *State, []float64) error {
 	return func(ctx context.Context, s *State, dst []float64) error {
 		dst[0] = count(s)
 		return ctx.Err()
@@ -110,17 +111,20 @@ type transformed struct {
 	inner    Evaluator
 	guide    Guide
 	follower Follower
+	// proposed is the function of the latest Change's weight.
+	proposed float64
 }
 
 func (t *transformed) Change(i, j int, _, to float64, dst []float64) {
 	if t.guide != nil {
 		t.guide.Expand(i, j)
 	}
-	t.inner.Change(i, j, t.state.At(i, j), t.f(to), dst)
+	t.proposed = t.f(to)
+	t.inner.Change(i, j, t.state.At(i, j), t.proposed, dst)
 }
 
-func (t *transformed) Moved(i, j int, _, to float64) {
-	from, to := t.state.At(i, j), t.f(to)
+func (t *transformed) Moved(i, j int, _, _ float64) {
+	from, to := t.state.At(i, j), t.proposed
 	if from == to {
 		return
 	}

@@ -16,7 +16,7 @@ func init() {
 			case "nabsdiff":
 				return []Term{reciprocity("mutual.nabsdiff", growth{1, -1, 0}, func(x, y float64) float64 { return -math.Abs(x - y) })}
 			case "product":
-				t := MutualProduct("mutual.product")
+				t := Linear("mutual.product", func(s *State, i, j int) float64 { return s.In.Row(i)[j] }, agreement(product).total)
 				t.growth = growth{2, b.ifSigned(-0.5), 0.5}
 				return []Term{t}
 			case "geometric":
@@ -33,10 +33,7 @@ func lesser(x, y float64) float64 { return min(x, y) }
 
 func geometricMean(x, y float64) float64 { return math.Sqrt(x * y) }
 
-// MutualProduct sums, over pairs of nodes, the product of their two weights.
-func MutualProduct(name string) Term {
-	return Linear(name, func(s *State, i, j int) float64 { return s.In.Row(i)[j] }, agreement(func(x, y float64) float64 { return x * y }).total)
-}
+func product(x, y float64) float64 { return x * y }
 
 type agreement func(x, y float64) float64
 
@@ -51,7 +48,7 @@ func (agree agreement) total(s *State) (sum float64) {
 
 func reciprocity(name string, g growth, agree agreement) Term {
 	return Term{
-		Names: []string{name}, growth: g, Count: counting(agree.total),
+		Names: []string{name}, growth: g, Count: Counting(agree.total),
 		New: func(s *State) Evaluator { return &mutual{s, agree} },
 	}
 }

@@ -27,7 +27,7 @@ func registerCovariance(name string, networks Networks, whose string) {
 				b.Fail(b.Call.Errorf("%s needs three nodes or more", name))
 			}
 			c := covariance{received: name == "nodeicovar", centred: b.Bool("center")}
-			t := Term{Names: []string{name}, Degree: 2, Count: counting(c.total), New: c.on, growth: growth{2, 0, 1}}
+			t := Term{Names: []string{name}, Degree: 2, Count: Counting(c.total), New: c.on, growth: growth{2, 0, 1}}
 			if c.centred || !b.nonNegative() {
 				t.growth.lower = -1 / float64(b.net.Size()-2)
 			}

@@ -11,6 +11,9 @@ var (
 	squaredWeight = &shape{key: "sum2", at: func(x float64) float64 { return x * x }, order: 2}
 )
 
+// Sum is the sum of the weights, under any name.
+func Sum(name string) Term { return shaped(name, plainWeight) }
+
 func init() {
 	register(Definition{
 		Name: "sum", Help: "The sum of the weights, which plays the part of edges. With pow, the sum of their powers.",
