@@ -867,7 +867,7 @@ func resultRow(run *site.Run, ticked bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if run.Kind == "fit" && run.State == site.Done {
+		if (run.Kind == "fit" || run.Kind == "gergm") && run.State == site.Done {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 65, "<input type=\"checkbox\" name=\"run\" value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

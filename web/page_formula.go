@@ -15,7 +15,6 @@ import (
 	"ergmlab/internal/analysis/spec"
 	"ergmlab/internal/network"
 	"ergmlab/internal/report"
-	"ergmlab/internal/valued"
 	"ergmlab/views"
 )
 
@@ -55,7 +54,7 @@ func observed(ctx context.Context, net *network.Network, model *spec.Model) (*re
 		return nil, err
 	}
 	defer counting.Release(1)
-	names, values, err := statistics(ctx, net, model)
+	names, values, err := model.Statistics(ctx, net)
 	if err != nil {
 		return nil, err
 	}
@@ -64,21 +63,4 @@ func observed(ctx context.Context, net *network.Network, model *spec.Model) (*re
 		table.Rows = append(table.Rows, []report.Cell{report.Text(names[i]), report.Brief(value)})
 	}
 	return table, nil
-}
-
-func statistics(ctx context.Context, net *network.Network, model *spec.Model) (names []string, values []float64, _ error) {
-	if model.Weighted() {
-		m, err := valued.Bind(net, model.Base, model.Formula)
-		if err != nil {
-			return nil, nil, err
-		}
-		values, err = m.Statistics(ctx, net)
-		return m.Names, values, err
-	}
-	m, err := model.Binary(net)
-	if err != nil {
-		return nil, nil, err
-	}
-	values, err = m.Statistics(ctx, net.Ties)
-	return m.Names, values, err
 }

@@ -14,7 +14,9 @@ import (
 	"ergmlab/views"
 )
 
-func (s *Server) resultsPage(c echo.Context) error { return s.renderResults(c, http.StatusOK, nil, nil) }
+func (s *Server) resultsPage(c echo.Context) error {
+	return s.renderResults(c, http.StatusOK, nil, nil)
+}
 
 func (s *Server) renderResults(c echo.Context, status int, ticked []string, fault *views.Problem) error {
 	runs, err := s.site.Runs(c.Request().Context(), viewerOf(c))
@@ -48,8 +50,8 @@ func (s *Server) compareRuns(c echo.Context) error {
 func comparison(runs []*site.Run, ticked []string) (analysis.Request, error) {
 	var fits []*fit.Request
 	for _, run := range slices.Backward(runs) {
-		if request, isFit := run.Request.(*fit.Request); isFit && slices.Contains(ticked, run.ID) {
-			fits = append(fits, request)
+		if request, isFit := run.Request.(fit.Fitter); isFit && slices.Contains(ticked, run.ID) {
+			fits = append(fits, request.AsFit())
 		}
 	}
 	if len(fits) < 2 {

@@ -102,10 +102,11 @@ func (r *Request) decodeFit(text string) (*fit.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	one, isFit := request.(*fit.Request)
+	fitter, isFit := request.(fit.Fitter)
 	if !isFit {
 		return nil, badinput.Errorf("only fits can be compared, and this is a request for %s", request.Kind())
 	}
+	one := fitter.AsFit()
 	if !reflect.ValueOf(one.Source).IsZero() && !reflect.DeepEqual(one.Source, r.Source) {
 		return nil, badinput.Errorf("a fit in a comparison cannot name a network of its own")
 	}

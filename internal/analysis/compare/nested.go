@@ -36,6 +36,18 @@ func (m *Model) identifyTerms(ctx context.Context, env analysis.Env) error {
 			return err
 		}
 	}
+	if r := m.Request; m.Estimated() && r.Weighted() {
+		bound, err := r.LoadWeighted(ctx, env)
+		if err != nil {
+			return err
+		}
+		statistics, err := bound.Statistics(ctx, bound.Network)
+		if err != nil {
+			return err
+		}
+		// A GERGM's regression comes first, and has no statistics.
+		copy(values[len(values)-len(statistics):], statistics)
+	}
 	for at, c := range m.Coefficients {
 		m.terms = append(m.terms, fmt.Sprintf("%s %.9g", c.Name, values[at]))
 	}
@@ -44,8 +56,10 @@ func (m *Model) identifyTerms(ctx context.Context, env analysis.Env) error {
 
 // within reports whether m is the larger model with some coefficients set to zero.
 func (m *Model) within(larger *Model) bool {
-	regular := func(m *Model) bool { return m.Verdict == estimate.Converged || m.Verdict == estimate.Multimodal }
-	if !regular(m) || !regular(larger) || obstacle(m, larger) != "" || m.Bound() != larger.Bound() ||
+	regular := func(m *Model) bool {
+		return (m.Verdict == estimate.Converged || m.Verdict == estimate.Multimodal) && len(m.AtEdge) == 0
+	}
+	if !regular(m) || !regular(larger) || obstacle(m, larger) != "" || m.Bound() != larger.Bound() || m.Base != larger.Base ||
 		m.Parameters >= larger.Parameters || !slices.Equal(m.Request.Offset, larger.Request.Offset) || !slices.Equal(m.offsets(), larger.offsets()) {
 		return false
 	}
@@ -102,7 +116,7 @@ func (t Test) finding() string {
 func testBlock(tests []Test) report.Block {
 	block := report.Block{Heading: "Likelihood-ratio tests"}
 	if len(tests) == 0 {
-		block.Text = []string{"There are none. A test needs two converged fits with finite coefficients and the same k, one of which has all the terms of the other."}
+		block.Text = []string{"There are none. A test needs two converged fits with finite coefficients and the same k or base, one of which has all the terms of the other."}
 		return block
 	}
 	block.Table = &report.Table{

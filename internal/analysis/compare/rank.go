@@ -33,8 +33,8 @@ func obstacle(a, b *Model) string {
 		return "they were fitted to different data"
 	case compact(x.Constraints) != compact(y.Constraints):
 		return "they hold different things as observed"
-	case compact(x.Base) != compact(y.Base):
-		return "they have different base measures"
+	case a.Measure != b.Measure:
+		return "one is a probability of counts and the other a density of continuous weights"
 	case a.Relative() != b.Relative() || a.Relative() && a.Bound() != b.Bound():
 		return "their log-likelihoods are relative to different things"
 	}

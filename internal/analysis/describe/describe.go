@@ -16,6 +16,7 @@ import (
 type Request struct {
 	analysis.Source
 	Formula string `json:"formula,omitempty" widget:"formula" help:"Terms whose observed statistics to count, such as edges + triangle."`
+	Base    string `json:"base,omitempty" widget:"base" label:"Base measure" help:"Makes the formula that of a weighted model, such as poisson(1). Leave empty for a binary one."`
 }
 
 func init() {
@@ -69,7 +70,7 @@ func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, e
 	if err != nil {
 		return analysis.Cost{}, err
 	}
-	_, err = r.bind(net)
+	err = r.checkFormula(net)
 	seconds := gof.NewProfiler(net).Seconds(net)
 	return analysis.Cost{CPUSeconds: 2*seconds + min(100*seconds, randomSeconds), Bytes: 1e7 + 300*float64(net.Size()+len(net.Ties))}, err
 }

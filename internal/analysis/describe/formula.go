@@ -9,28 +9,35 @@ import (
 	"ergmlab/internal/analysis/boxplot"
 	"ergmlab/internal/analysis/fit"
 	"ergmlab/internal/analysis/spec"
-	"ergmlab/internal/model"
 	"ergmlab/internal/network"
 	"ergmlab/internal/report"
 )
 
-// bind returns nil if there is no formula.
-func (r *Request) bind(net *network.Network) (*model.Model, error) {
+// model returns nil if there is no formula.
+func (r *Request) model() *spec.Model {
 	if strings.TrimSpace(r.Formula) == "" {
-		return nil, nil
+		return nil
 	}
-	return (&spec.Model{Formula: r.Formula, K: analysis.NoBound}).Binary(net)
+	return &spec.Model{Formula: r.Formula, Base: r.Base, K: analysis.NoBound}
+}
+
+func (r *Request) checkFormula(net *network.Network) (err error) {
+	if m := r.model(); m != nil && m.Weighted() {
+		_, err = m.BindWeighted(net)
+	} else if m != nil {
+		_, err = m.Binary(net)
+	}
+	return err
 }
 
 func (r *Request) statistics(ctx context.Context, net *network.Network) ([]Statistic, error) {
 	statistics := []Statistic{}
-	m, err := r.bind(net)
-	if m == nil {
-		return statistics, err
+	if r.model() == nil {
+		return statistics, nil
 	}
-	values, err := m.Statistics(ctx, net.Ties)
+	names, values, err := r.model().Statistics(ctx, net)
 	for s, value := range values {
-		statistics = append(statistics, Statistic{m.Names[s], report.Number(value)})
+		statistics = append(statistics, Statistic{names[s], report.Number(value)})
 	}
 	return statistics, err
 }
@@ -55,7 +62,7 @@ func (r *Request) nextSteps(net *network.Network) []report.Block {
 	if net.Pairs() == 0 {
 		return nil
 	}
-	fitting := &fit.Request{Model: spec.Model{Source: r.Source, Formula: cmp.Or(strings.TrimSpace(r.Formula), "edges")}, Seeded: analysis.Seeded{Seed: 1}}
+	fitting := &fit.Request{Model: spec.Model{Source: r.Source, Base: r.Base, Formula: cmp.Or(strings.TrimSpace(r.Formula), "edges")}, Seeded: analysis.Seeded{Seed: 1}}
 	actions := []report.Action{analysis.OfferForm("Fit a model", fitting), analysis.OfferForm("Count a formula's statistics", r)}
 	if strings.TrimSpace(r.Formula) != "" {
 		actions[0] = analysis.Offer("Fit this formula", fitting)

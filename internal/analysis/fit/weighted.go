@@ -6,9 +6,11 @@ import (
 
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/analysis/phase"
+	"ergmlab/internal/analysis/spec"
 	"ergmlab/internal/badinput"
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/formula"
+	"ergmlab/internal/gergm"
 	"ergmlab/internal/report"
 	"ergmlab/internal/valued"
 )
@@ -32,37 +34,46 @@ const (
 	Density     Measure = "density of the weights"
 )
 
-func (r *Request) prepareWeighted(ctx context.Context, env analysis.Env) (*valued.Model, valued.Options, error) {
-	options := valued.Options{Pseudo: r.Method == "mple", Offsets: r.Offset}
-	if len(r.Target) > 0 || r.N != 0 {
-		return nil, options, badinput.Errorf("a weighted model is fitted to a network's own weights, so it takes no target statistics and no number of nodes")
-	}
-	m, err := r.LoadWeighted(ctx, env)
-	if err != nil {
-		return nil, options, err
-	}
-	return m, options, m.CheckFit(options)
+// Fitter is a request of another kind that is a fit under a form of its own.
+type Fitter interface{ AsFit() *Request }
+
+// AsFit implements Fitter.
+func (r *Request) AsFit() *Request { return r }
+
+func (r *Request) weightedOptions() valued.Options {
+	return valued.Options{Pseudo: r.Method == "mple", Offsets: r.Offset}
 }
 
+func (r *Request) prepareWeighted(ctx context.Context, env analysis.Env) (*spec.Weighted, error) {
+	if len(r.Target) > 0 || r.N != 0 {
+		return nil, badinput.Errorf("a weighted model is fitted to a network's own weights, so it takes no target statistics and no number of nodes")
+	}
+	m, err := r.LoadWeighted(ctx, env)
+	switch {
+	case err != nil:
+		return nil, err
+	case m.GERGM == nil:
+		return m, m.CheckFit(r.weightedOptions())
+	case r.Method == "mple" || len(r.Offset) > 0:
+		return nil, badinput.Errorf("a GERGM is fitted by maximum likelihood only, and has no offsets")
+	}
+	return m, m.GERGM.CheckFit()
+}
+
+// checkWeighted rests on a sampled fit taking some 10,000 sweeps, and any other the time of 100.
 func (r *Request) checkWeighted(ctx context.Context, env analysis.Env) (analysis.Cost, error) {
-	m, options, err := r.prepareWeighted(ctx, env)
+	m, err := r.prepareWeighted(ctx, env)
 	if err != nil {
 		return analysis.Cost{}, err
 	}
-	return WeightedCost(m, !options.Pseudo && !m.Exact()), nil
-}
-
-// WeightedCost rests on a sampled fit taking some 10,000 sweeps, and any other the time of 100.
-func WeightedCost(m *valued.Model, sampled bool) analysis.Cost {
-	cost := analysis.Cost{CPUSeconds: 0.01 + 100*m.SweepSeconds(), Bytes: 2e7 + 3*m.ChainBytes() + 100*float64(m.Sweep())}
-	if sampled {
-		cost.CPUSeconds, cost.Bytes = 100*cost.CPUSeconds, cost.Bytes+8*m.ChainBytes()
+	if r.Method == "mple" || m.Exact() {
+		return m.Cost(100, 2), nil
 	}
-	return cost
+	return m.Cost(10_000, 10), nil
 }
 
 func (r *Request) runWeighted(ctx context.Context, env analysis.Env) (*report.Report, error) {
-	m, options, err := r.prepareWeighted(ctx, env)
+	m, err := r.prepareWeighted(ctx, env)
 	if err != nil {
 		return nil, err
 	}
@@ -70,35 +81,59 @@ func (r *Request) runWeighted(ctx context.Context, env analysis.Env) (*report.Re
 	if err != nil {
 		return nil, err
 	}
-	summary, err := m.Fit(ctx, engine, options)
+	fitted := &Fitted{Network: m.Observed, Provenance: r.Provenance(m.Observed, "", r.Seed), Weights: Weights{Measure: Density}}
+	if m.GERGM != nil {
+		err = fitted.fitGERGM(ctx, engine, m.GERGM)
+	} else {
+		err = fitted.fitValued(ctx, engine, m.Model, r.weightedOptions())
+	}
 	if err != nil {
 		return nil, err
 	}
-	summary.Notes = append(summary.Notes, m.Notes()...)
-	fitted := Fitted{
-		Summary: summary.Summary, Network: m.Network, Provenance: r.Provenance(m.Network, "", r.Seed),
-		Weights: Weights{Base: m.Base.String(), Measure: Density, AtEdge: summary.AtEdge},
-		Advice: "Try terms that grow more slowly, such as transitiveweights or nodecovar(center = TRUE, transform = \"sqrt\"), " +
-			"add attribute terms, or choose a base that is nearer the weights, with nonzero if many are zero.",
-	}
-	if m.Base.Support().Discrete {
-		fitted.Weights.Measure = Probability
-	}
-	if summary.Verdict == estimate.NotConverged {
-		fitted.Remedies = []report.Action{analysis.OfferForm("Change the formula", r)}
+	change := []report.Action{analysis.OfferForm("Change the formula", r)}
+	if fitted.Verdict == estimate.NotConverged {
+		fitted.Remedies = change
 		return fitted.Report()
-	}
-	if limit, isGraphon := m.Graphon(summary.Coefficients); isGraphon && summary.Verdict != estimate.Infinite {
-		if fitted.Closing, fitted.Weights.Phase, err = phase.Place(ctx, limit); err != nil && !badinput.Is(err) {
-			return nil, err
-		}
 	}
 	fitted.Closing = append(fitted.Closing, report.Block{Heading: "Next steps", Actions: slices.Concat(
 		FollowUp(r, "Check goodness of fit", "gof", nil),
-		AsForm(FollowUp(r, "Simulate networks", "simulate", map[string]any{"coef": Working(summary.Summary)})),
-		[]report.Action{analysis.OfferForm("Change the formula", r)},
+		AsForm(FollowUp(r, "Simulate networks", "simulate", map[string]any{"coef": Working(fitted.Summary)})), change,
 	)})
 	return fitted.Report()
+}
+
+func (f *Fitted) fitValued(ctx context.Context, engine *estimate.Engine, m *valued.Model, options valued.Options) error {
+	found, err := m.Fit(ctx, engine, options)
+	if err != nil {
+		return err
+	}
+	f.Summary, f.Weights.Base, f.Weights.AtEdge = found.Summary, m.Base.String(), found.AtEdge
+	f.Notes = append(f.Notes, m.Notes()...)
+	f.Advice = `Try terms that grow more slowly, such as transitiveweights or nodecovar(center = TRUE, transform = "sqrt"), ` +
+		"add attribute terms, or choose a base that is nearer the weights, with nonzero if many are zero."
+	if m.Base.Support().Discrete {
+		f.Weights.Measure = Probability
+	}
+	if f.Verdict == estimate.NotConverged || f.Verdict == estimate.Infinite {
+		return nil
+	}
+	limit, isGraphon := m.Graphon(f.Coefficients)
+	if !isGraphon {
+		return nil
+	}
+	if f.Closing, f.Weights.Phase, err = phase.Place(ctx, limit); badinput.Is(err) {
+		f.Notes, err = append(f.Notes, "The fit has no phase diagram: "+err.Error()+"."), nil
+	}
+	return err
+}
+
+func (f *Fitted) fitGERGM(ctx context.Context, engine *estimate.Engine, m *gergm.Model) (err error) {
+	if f.Summary, err = m.Fit(ctx, engine); err != nil {
+		return err
+	}
+	f.Weights.Base, f.Notes = m.String(), append(f.Notes, m.Notes()...)
+	f.Advice = "Try a smaller alpha on the structural terms, such as 0.8 and then 0.5, fewer of them, or the other marginal."
+	return nil
 }
 
 func edgeVerdict(names []string) report.Verdict {

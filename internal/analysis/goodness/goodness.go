@@ -39,6 +39,7 @@ func init() {
 			{Label: "Florentine marriages and wealth: a model that fits", Request: `{"kind":"gof","network":"flomarriage","formula":"edges + nodecov(\"wealth\")"}`},
 			{Label: "A tailor shop without clustering: one that misses", Request: `{"kind":"gof","network":"kapferer","formula":"edges","k":"none"}`},
 			{Label: "Sampson's monks: directed ties", Request: `{"kind":"gof","network":"samplike","formula":"edges + mutual + nodematch(\"group\")","k":"none"}`},
+			{Label: "Karate club: counts of shared activities", Request: `{"kind":"gof","network":"zach","base":"poisson(1)","formula":"sum + nonzero + absdiff(\"faction.id\")"}`},
 		},
 	})
 }
@@ -60,6 +61,9 @@ func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, e
 	}
 	if err := r.CheckModel(ctx, env); err != nil {
 		return analysis.Cost{}, err
+	}
+	if r.Weighted() {
+		return r.weightedCost(ctx, env)
 	}
 	net, err := env.Network(ctx, r.Source)
 	if err != nil {
@@ -83,6 +87,9 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 		return resolved.Refusal, nil
 	}
 	c := &check{Request: r, Resolved: resolved, shapeOf: gof.NewProfiler(resolved.Network).Profile}
+	if resolved.Weighted != nil {
+		c.shapeOf = weightedShape(resolved.Weighted)
+	}
 	if err := c.compare(ctx, env); err != nil {
 		return nil, err
 	}

@@ -88,6 +88,8 @@ func widestMiss(c *gof.Comparison) string {
 		found = widest.Label + " is " + observed
 	case c.Endless && widest.Label == "Inf":
 		found = fmt.Sprintf("the network has %s %s with no path", observed, c.Unit)
+	case c.ID == gof.Weights:
+		found = fmt.Sprintf("the network has %s pairs of weight %s", observed, widest.Label)
 	case c.Names != nil:
 		found = fmt.Sprintf("the network has %s %s of type %q", observed, c.Unit, widest.Label)
 	}

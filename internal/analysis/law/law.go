@@ -35,6 +35,8 @@ type Law struct {
 	Completions *simulation.Law
 	// MostTies is the number past which a chain is stopped.
 	MostTies int
+	// Weighted is nil for a binary model.
+	Weighted *spec.Weighted
 }
 
 const (
@@ -48,6 +50,9 @@ const (
 func At(ctx context.Context, env analysis.Env, s *spec.Model, coefficients []float64) (*Law, error) {
 	if slices.ContainsFunc(coefficients, func(c float64) bool { return math.Abs(c) > maxCoefficient && !math.IsInf(c, 0) }) {
 		return nil, badinput.Errorf("a coefficient may be at most %g in size, or else Inf or -Inf", maxCoefficient)
+	}
+	if s.Weighted() {
+		return weightedAt(ctx, env, s, coefficients)
 	}
 	return binaryAt(ctx, env, s, coefficients)
 }
@@ -108,9 +113,12 @@ func Progress(env analysis.Env, from, to float64) func(stage string, fraction fl
 
 // Provenance states the model and the coefficients at which it was taken.
 func (l *Law) Provenance(s *spec.Model, coefficients []float64, seed uint64) []report.Fact {
-	items := make([]string, len(coefficients))
+	items, names := make([]string, len(coefficients)), l.Names
+	if l.Weighted != nil && l.Weighted.GERGM != nil {
+		names = l.Weighted.GERGM.Names
+	}
 	for at, coefficient := range coefficients {
-		items[at] = l.Names[at] + " = " + short(coefficient)
+		items[at] = names[at] + " = " + short(coefficient)
 	}
 	return append(s.Provenance(l.Network, l.K, seed), report.Fact{Label: "Coefficients", Value: strings.Join(items, ", ")})
 }

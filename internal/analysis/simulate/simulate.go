@@ -43,6 +43,7 @@ func init() {
 			{Label: "Florentine marriages at the fitted coefficients", Request: `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","coef":[-1.67,0.41],"samples":1000}`},
 			{Label: "A strong taste for triangles fills the graph", Request: `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","coef":[-1.67,1.2],"k":"none"}`},
 			{Label: "The same coefficients, with the bound", Request: `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","coef":[-1.67,1.2],"k":2}`},
+			{Label: "Karate club: counts with closure", Request: `{"kind":"simulate","network":"zach","base":"poisson(1)","formula":"sum + nonzero + transitiveweights","coef":[0.5,-4.4,0.55]}`},
 		},
 	})
 }
@@ -68,6 +69,9 @@ func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, e
 	if err != nil {
 		return analysis.Cost{}, err
 	}
+	if l.Weighted != nil {
+		return law.WeightedCost(l.Weighted, r.Samples, r.Interval), nil
+	}
 	return law.Cost(l.Network, len(l.Names), r.Samples, r.Interval), nil
 }
 
@@ -78,7 +82,11 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 		return nil, err
 	}
 	s := &simulated{Request: r, law: l}
-	s.kept = make([]*network.Network, max(1, min(r.Samples, keptNetworks, keptTies/(1+len(l.Network.Ties)))))
+	ties := len(l.Network.Ties)
+	if l.Weighted != nil {
+		ties = l.Weighted.Sweep()
+	}
+	s.kept = make([]*network.Network, max(1, min(r.Samples, keptNetworks, keptTies/(1+ties))))
 	s.stride = r.Samples / len(s.kept)
 	s.Outcome, err = l.Run(ctx, simulation.Plan{
 		Samples: r.Samples, Chains: r.Chains, Interval: r.Interval, Seed: r.Seed, Threads: env.Threads(),
