@@ -43,7 +43,8 @@ func pairs(arcs []arc) iter.Seq2[network.Tie, []arc] {
 	return func(yield func(network.Tie, []arc) bool) {
 		for start, end := 0, 0; start < len(arcs); start = end {
 			pair := arcs[start].pair()
-			for end++; end < len(arcs) && arcs[end].pair() == pair; end++ {
+			for end < len(arcs) && arcs[end].pair() == pair {
+				end++
 			}
 			if !yield(pair, arcs[start:end]) {
 				return

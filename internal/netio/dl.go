@@ -189,7 +189,7 @@ func (r *dlReader) readMatrix(stream *tokenStream, keep bool) {
 				to = columnNodes[j]
 			}
 			if cell := next(); keep {
-				r.addCell(from, to, stream.line, unstated, cell)
+				r.addCell(from, to, stream.line, cell)
 			}
 		}
 	}

@@ -170,12 +170,12 @@ func (d *draft) addValued(from, to int32, line int, way direction, value string)
 }
 
 // addCell lists a matrix cell unless it is zero.
-func (d *draft) addCell(from, to int32, line int, way direction, value string) {
+func (d *draft) addCell(from, to int32, line int, value string) {
 	if strings.Trim(value, "0.") == "" && value != "." {
 		return
 	}
 	if number, ok := plainNumber(value); !ok || number != 0 {
-		d.addValued(from, to, line, way, value)
+		d.addValued(from, to, line, unstated, value)
 	}
 }
 

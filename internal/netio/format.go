@@ -81,7 +81,7 @@ func (p *parser) parse(content []byte) (*draft, error) {
 	return d, err
 }
 
-var foreignText = regexp.MustCompile(`(?i)^\s*(<\?xml|<!doctype|<html|%PDF-|\{\\rtf|version https://git-lfs|(strict\s+)?(di)?graph\b[^\n,;\t]*\{)`)
+var foreignText = regexp.MustCompile(`(?i)^\s*(<\?xml|<!doctype|<html|%PDF-|\{\\rtf|version https://git-lfs|(/\*.*\*/\s*)?(strict\s+)?(di)?graph\b[^\n,;\t]*\{)`)
 
 // plainText decodes text, and refuses what would otherwise pass for a table.
 func (p *parser) plainText(content []byte) (string, error) {

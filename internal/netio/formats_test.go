@@ -14,6 +14,7 @@ var formatExamples = map[string][]example{
 	"pajek": {
 		{name: "labels and hints", ties: "% note\n*Vertices 3\n 1 \"ann\" ic Red\n2 bob\n3 \"cy\" box\n*Arcs\n*Edges\n1 2 0.5 c Blue\n2 3 2 [1-3]\n", want: weighed},
 		{name: "hints for weights", ties: "*vertices 2\n1 a 0.1 0.2\n2 b 0.3 0.4\n*arcs\n1 2 c Blue\n", want: "a b | a>b | number x=0.1,0.3 | number y=0.2,0.4"},
+		{name: "NetworkX", ties: "*vertices 1\n1 a 0 0 ellipse ic Red team \"b c\"\n*edges\n", want: "a | | number x=0 | number y=0 | text team=b c"},
 		{name: "equal labels", ties: "*Vertices 3\n1 a\n2 a\n*Edgeslist\n1 2 -3\n", want: "1 2 3 | 1-2 1-3 | text name=a,a,"},
 		{name: "matrix", ties: "*Vertices 3 1\n*Matrix\n2 1\n", want: "1 / 2 3 | 1-2:2 1-3"},
 		{name: "relations", ties: twoRelations, want: "?name"},
@@ -71,6 +72,7 @@ var formatExamples = map[string][]example{
 		{name: "pairs", ties: `[["ann", "bob", 0.5], ["bob", "cy", 2]]`, want: weighed},
 		{name: "a matrix", ties: `[[0, 1, 0], [1, 0, 1], [0, 1, 0]]`, want: "!a matrix"},
 		{name: "out of range", ties: "{\"nodes\": [{}],\n\"links\": [{\"source\": 0, \"target\": 1}]}", want: "!line 2: a link refers to"},
+		{name: "overlapping NaN", ties: `{"a": NaNaN}`, want: "!the JSON is broken"},
 		{name: "broken", ties: "{\"nodes\": [\n{\"id\": 1,}]}", want: "!line 2: the JSON is broken"},
 		{name: "deep", ties: `{"a":` + strings.Repeat("[", 200), want: "!nested more than"},
 	},

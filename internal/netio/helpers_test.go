@@ -70,7 +70,7 @@ func spell(net *network.Network) string {
 	pair := func(tie network.Tie) string {
 		return net.IDs[tie.From] + map[bool]string{true: ">", false: "-"}[net.Directed] + net.IDs[tie.To]
 	}
-	parts := append(ids, "|")
+	parts := slices.Concat(ids, []string{"|"})
 	for tie, weight := range listedTies(net) {
 		if weight == 1 {
 			parts = append(parts, pair(tie))

@@ -177,8 +177,8 @@ func (p *parser) join(d *draft, n *nodeTable) error {
 		}
 	}
 	for at, c := range n.columns {
-		isRowNumber := at == 0 && (n.headings[0] == "" || word(n.headings[0]) == "unnamed0") && every(c.cells, isNumber)
-		if at == key && !nameWords.has(c.name) || isRowNumber || n.headings[at] == "" && filled(c.cells) == 0 {
+		isRowName := at == 0 && (n.headings[0] == "" || word(n.headings[0]) == "unnamed0") && (every(c.cells, isNumber) || slices.Equal(c.cells, keys))
+		if at == key && !nameWords.has(c.name) || isRowName || n.headings[at] == "" && filled(c.cells) == 0 {
 			continue
 		}
 		c.rows = slices.Clone(m.nodes)

@@ -41,6 +41,7 @@ func quoteNaN(text string) string {
 			mended.WriteString(text[start:i])
 			mended.WriteString("null")
 			start = i + len("NaN")
+			i = start - 1
 		}
 	}
 	return mended.String() + text[start:]

@@ -257,7 +257,7 @@ func (m *matrixReader) readCells() {
 				cell = blank
 			}
 			if cell != "0" && !strings.EqualFold(cell, "false") {
-				d.addCell(m.rowNode[i], m.columnNode[j], r.line, unstated, cell)
+				d.addCell(m.rowNode[i], m.columnNode[j], r.line, cell)
 			}
 		}
 		i++

@@ -31,7 +31,7 @@ func (t *table) matrixLayout() (layout matrixLayout, isMatrix bool, err error) {
 	m := t.measure(layout)
 	labels := t.headColumn(0, offset(layout.header))
 	switch {
-	case namesEndpoints(t.head[0].cells) && !(m.square && m.numeric && t.headings()[0] == "") || m.columns < 2:
+	case namesEndpoints(t.head[0].cells) && (!m.square || !m.numeric || t.headings()[0] != "") || m.columns < 2:
 		return layout, false, nil
 	case layout.header && layout.rowLabels && (m.columns > 3 || m.square && (m.columns > 2 || m.evenDiagonal)) && mostlyAmong(labels, t.headings()[1:]):
 		return layout, true, nil

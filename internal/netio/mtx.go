@@ -118,8 +118,8 @@ func (r *marketReader) readEntry(cells []string, line int) error {
 }
 
 func (r *marketReader) addEntry(row, column int32, value string, line int) {
-	r.addCell(row, int32(r.firstColumn())+column, line, unstated, value)
+	r.addCell(row, int32(r.firstColumn())+column, line, value)
 	if number, ok := plainNumber(value); ok && r.symmetry == "skew-symmetric" {
-		r.addCell(column, row, line, unstated, formatNumber(-number))
+		r.addCell(column, row, line, formatNumber(-number))
 	}
 }

@@ -67,7 +67,7 @@ type pajekReader struct {
 	n, firstMode int
 }
 
-// readVertices reads lines of a number, a label, coordinates and ignored drawing hints.
+// readVertices reads lines of a number, a label and further values.
 func (r *pajekReader) readVertices(section pajekSection) (labels []string) {
 	for line, cells := range r.fields(section.body, section.line+1) {
 		v := r.position(cells[0], r.n, line)
@@ -78,14 +78,32 @@ func (r *pajekReader) readVertices(section pajekSection) (labels []string) {
 		if labels[v] = cells[1]; strings.Contains(cells[1], "&#") {
 			labels[v] = html.UnescapeString(cells[1])
 		}
-		for i, name := range []string{"x", "y", "z"} {
-			if len(cells) <= 2+i || !isNumber(cells[2+i]) {
-				break
-			}
-			r.nodeColumns.named(name).set(v, cells[2+i])
-		}
+		r.readVertexValues(v, cells[2:])
 	}
 	return labels
+}
+
+var (
+	pajekShapes = words("ellipse box diamond triangle cross empty house man woman")
+	pajekHints  = words("sh ssize xfact yfact phi r q ic bc bw lc la lr lphi fos font")
+)
+
+// readVertexValues reads coordinates, and the attributes that NetworkX writes after a shape.
+func (r *pajekReader) readVertexValues(v int32, cells []string) {
+	for _, name := range []string{"x", "y", "z"} {
+		if len(cells) > 0 && isNumber(cells[0]) {
+			r.nodeColumns.named(name).set(v, cells[0])
+			cells = cells[1:]
+		}
+	}
+	if len(cells) == 0 || !pajekShapes.has(cells[0]) {
+		return
+	}
+	for at := 1; at+1 < len(cells) && r.ok(); at += 2 {
+		if key := cells[at]; key > "@" && key[0] != '[' && !pajekHints.has(key) {
+			r.nodeColumns.named(key).set(v, cells[at+1])
+		}
+	}
 }
 
 func (r *pajekReader) readTies(section pajekSection, wanted string) error {
@@ -133,7 +151,7 @@ func (r *pajekReader) readMatrix(section pajekSection) error {
 	for line, text := range r.lines(section.body, section.line+1) {
 		for cell := range strings.FieldsSeq(text) {
 			if count < height*width && r.ok() {
-				r.addCell(int32(count/width), int32(r.firstMode+count%width), line, unstated, cell)
+				r.addCell(int32(count/width), int32(r.firstMode+count%width), line, cell)
 			}
 			count++
 		}

@@ -123,7 +123,7 @@ func (p *parser) parseRSparse(o *rdata.Object) (*draft, error) {
 		if first == 0 && shared == width {
 			to = matched[to]
 		}
-		d.addCell(from, int32(first)+to, 0, unstated, value)
+		d.addCell(from, int32(first)+to, 0, value)
 	}
 	switch {
 	case first > 0:

@@ -14,6 +14,13 @@ import (
 	"ergmlab/internal/network"
 )
 
+// output is buffered text. Flush reports the first error of any write.
+type output struct{ *bufio.Writer }
+
+func newOutput(w io.Writer) output { return output{bufio.NewWriter(w)} }
+
+func (o output) put(text string) { _, _ = o.WriteString(text) }
+
 // listedTies yields the ties with their weights, then the unobserved pairs with NaN.
 func listedTies(net *network.Network) iter.Seq2[network.Tie, float64] {
 	return func(yield func(network.Tie, float64) bool) {
@@ -60,52 +67,52 @@ func spellWeight(weight float64) string {
 
 // WriteEdgeList writes the ties as CSV. An unobserved pair has the weight NA.
 func WriteEdgeList(w io.Writer, net *network.Network) error {
-	out, weighted := bufio.NewWriter(w), needsWeights(net)
+	out, weighted := newOutput(w), needsWeights(net)
 	ids := make([]string, net.Size())
 	for v, id := range net.IDs {
 		ids[v] = csvCell(guard(id))
 	}
-	out.WriteString("source,target,type")
+	out.put("source,target,type")
 	if weighted {
-		out.WriteString(",weight")
+		out.put(",weight")
 	}
 	for tie, weight := range listedTies(net) {
-		out.WriteString("\n" + ids[tie.From] + "," + ids[tie.To] + "," + directionWord(net))
+		out.put("\n" + ids[tie.From] + "," + ids[tie.To] + "," + directionWord(net))
 		if weighted {
-			out.WriteString("," + formatNumber(weight))
+			out.put("," + formatNumber(weight))
 		}
 	}
-	out.WriteByte('\n')
+	out.put("\n")
 	return out.Flush()
 }
 
 // WriteNodeTable writes every node with its attributes as CSV.
 func WriteNodeTable(w io.Writer, net *network.Network) error {
-	out, attributes := bufio.NewWriter(w), exportedAttributes(net)
+	out, attributes := newOutput(w), exportedAttributes(net)
 	looksTyped := make([]bool, len(attributes))
 	if net.Attribute("id") == nil {
-		out.WriteString("id")
+		out.put("id")
 	} else {
-		out.WriteString("node_id")
+		out.put("node_id")
 	}
 	for i, a := range attributes {
-		out.WriteString("," + csvCell(guard(a.Name)))
+		out.put("," + csvCell(guard(a.Name)))
 		looksTyped[i] = a.Kind == network.Textual && inferKind(a.Texts) != network.Textual
 	}
 	for v, id := range net.IDs {
-		out.WriteString("\n" + csvCell(guard(id)))
+		out.put("\n" + csvCell(guard(id)))
 		for i, a := range attributes {
 			switch text := a.Text(v); {
 			case a.Kind != network.Textual || text == "":
-				out.WriteString("," + attributeText(&a, v))
+				out.put("," + attributeText(&a, v))
 			case looksTyped[i]:
-				out.WriteString("," + csvCell("'"+text))
+				out.put("," + csvCell("'"+text))
 			default:
-				out.WriteString("," + csvCell(guard(text)))
+				out.put("," + csvCell(guard(text)))
 			}
 		}
 	}
-	out.WriteByte('\n')
+	out.put("\n")
 	return out.Flush()
 }
 
@@ -135,13 +142,13 @@ var graphMLTypes = map[network.AttributeKind]string{network.Numeric: "double", n
 
 // WriteGraphML writes nodes, attributes and ties. An unobserved pair has the weight NaN.
 func WriteGraphML(w io.Writer, net *network.Network) error {
-	out, attributes := bufio.NewWriter(w), exportedAttributes(net)
-	out.WriteString(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
+	out, attributes := newOutput(w), exportedAttributes(net)
+	out.put(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
 	for i, a := range attributes {
 		fmt.Fprintf(out, `  <key id="a%d" for="node" attr.name="%s" attr.type="%s"/>`+"\n", i, escapeXML(a.Name), graphMLTypes[a.Kind])
 	}
 	if needsWeights(net) {
-		out.WriteString(`  <key id="weight" for="edge" attr.name="weight" attr.type="double"/>` + "\n")
+		out.put(`  <key id="weight" for="edge" attr.name="weight" attr.type="double"/>` + "\n")
 	}
 	fmt.Fprintf(out, `  <graph id="G" edgedefault="%s">`+"\n", directionWord(net))
 	ids := make([]string, net.Size())
@@ -157,16 +164,16 @@ func WriteGraphML(w io.Writer, net *network.Network) error {
 				fmt.Fprintf(out, `<data key="a%d">%s</data>`, i, escapeXML(text))
 			}
 		}
-		out.WriteString("</node>\n")
+		out.put("</node>\n")
 	}
 	for tie, weight := range listedTies(net) {
 		fmt.Fprintf(out, `    <edge source="%s" target="%s">`, ids[tie.From], ids[tie.To])
 		if needsWeights(net) {
 			fmt.Fprintf(out, `<data key="weight">%s</data>`, spellWeight(weight))
 		}
-		out.WriteString("</edge>\n")
+		out.put("</edge>\n")
 	}
-	out.WriteString("  </graph>\n</graphml>\n")
+	out.put("  </graph>\n</graphml>\n")
 	return out.Flush()
 }
 
@@ -175,7 +182,7 @@ var escapePajek = strings.NewReplacer("&", "&#38;", `"`, "&#34;", `\`, "&#92;", 
 // WritePajek writes a .net file, which has ids as labels but no room for attributes.
 // An unobserved pair has the weight NaN.
 func WritePajek(w io.Writer, net *network.Network) error {
-	out := bufio.NewWriter(w)
+	out := newOutput(w)
 	fmt.Fprintf(out, "*Vertices %d", net.Size())
 	if net.TwoMode() {
 		fmt.Fprintf(out, " %d", net.FirstMode)
@@ -185,16 +192,16 @@ func WritePajek(w io.Writer, net *network.Network) error {
 		fmt.Fprintf(out, "\r\n%d \"%s\"", v+1, escapePajek.Replace(id))
 	}
 	if net.Directed {
-		out.WriteString("\r\n*Arcs")
+		out.put("\r\n*Arcs")
 	} else {
-		out.WriteString("\r\n*Edges")
+		out.put("\r\n*Edges")
 	}
 	for tie, weight := range listedTies(net) {
-		out.WriteString("\r\n" + strconv.Itoa(int(tie.From)+1) + " " + strconv.Itoa(int(tie.To)+1))
+		out.put("\r\n" + strconv.Itoa(int(tie.From)+1) + " " + strconv.Itoa(int(tie.To)+1))
 		if needsWeights(net) {
-			out.WriteString(" " + spellWeight(weight))
+			out.put(" " + spellWeight(weight))
 		}
 	}
-	out.WriteString("\r\n")
+	out.put("\r\n")
 	return out.Flush()
 }
