@@ -119,10 +119,9 @@ func TestSurveyMatchesTheExactTableAtNineNodes(t *testing.T) {
 	}
 	var missed, claimed float64
 	for cell, logCount := range truth.LogCount {
-		missed += math.Pow(table.LogCount[cell]-logCount, 2)
-		claimed += math.Pow(table.CellError(cell), 2)
+		missed, claimed = math.Hypot(missed, table.LogCount[cell]-logCount), math.Hypot(claimed, table.CellError(cell))
 	}
-	if ratio := math.Sqrt(missed / claimed); ratio < 0.5 || ratio > 2 {
+	if ratio := missed / claimed; ratio < 0.5 || ratio > 2 {
 		t.Errorf("the true errors are %v times those claimed", ratio)
 	}
 }

@@ -30,8 +30,9 @@ func tiesOf(n int, graph uint) (ties []network.Tie) {
 	return ties
 }
 
-// lawOf weighs every graph on n nodes.
-func lawOf(n int, weight func(ties []network.Tie) float64) law {
+// lawOf weighs every graph on five nodes.
+func lawOf(weight func(ties []network.Tie) float64) law {
+	const n = 5
 	l := law{}
 	for graph := range uint(1) << (n * (n - 1) / 2) {
 		if w := weight(tiesOf(n, graph)); w > 0 {
@@ -67,8 +68,9 @@ func laterDegrees(order []int, ties []network.Tie) []int {
 	return degrees
 }
 
-func ordered(n, k int, ties []network.Tie) float64 {
-	return indicator(slices.Max(laterDegrees([]int{0, 1, 2, 3, 4, 5}[:n], ties)) <= k)
+// ordered is 1 for a graph on five nodes that is well-ordered at k = 2.
+func ordered(ties []network.Tie) float64 {
+	return indicator(slices.Max(laterDegrees([]int{0, 1, 2, 3, 4}, ties)) <= 2)
 }
 
 func requireLaw(t *testing.T, s Sampler, want law, draws int) {
@@ -97,12 +99,12 @@ func requireLaw(t *testing.T, s Sampler, want law, draws int) {
 }
 
 func TestWellOrderedIsUniformOnWellOrderedGraphs(t *testing.T) {
-	requireLaw(t, NewWellOrdered(5, 2), lawOf(5, func(ties []network.Tie) float64 { return ordered(5, 2, ties) }), 50000)
+	requireLaw(t, NewWellOrdered(5, 2), lawOf(func(ties []network.Tie) float64 { return ordered(ties) }), 50000)
 }
 
 func TestShuffledFavoursGraphsWithManyValidOrders(t *testing.T) {
 	orders := combin.Permutations(5, 5)
-	requireLaw(t, &Shuffled{Sampler: NewWellOrdered(5, 2), Nodes: 5}, lawOf(5, func(ties []network.Tie) (valid float64) {
+	requireLaw(t, &Shuffled{Sampler: NewWellOrdered(5, 2), Nodes: 5}, lawOf(func(ties []network.Tie) (valid float64) {
 		for _, order := range orders {
 			valid += indicator(slices.Max(laterDegrees(order, ties)) <= 2)
 		}
@@ -112,10 +114,10 @@ func TestShuffledFavoursGraphsWithManyValidOrders(t *testing.T) {
 
 func TestIndependenceFollowsTheModelOnlyWhenRepaired(t *testing.T) {
 	logWeight := func(ties []network.Tie) float64 { return -0.3 * float64(len(ties)) }
-	requireLaw(t, NewIndependence(t.Context(), 5, 2, 10, false, logWeight), lawOf(5, func(ties []network.Tie) float64 {
-		return ordered(5, 2, ties) * math.Exp(logWeight(ties))
+	requireLaw(t, NewIndependence(t.Context(), 5, 2, 10, false, logWeight), lawOf(func(ties []network.Tie) float64 {
+		return ordered(ties) * math.Exp(logWeight(ties))
 	}), 30000)
-	requireLaw(t, &Shuffled{Sampler: NewIndependence(t.Context(), 5, 2, 10, true, logWeight), Nodes: 5}, lawOf(5, func(ties []network.Tie) float64 {
+	requireLaw(t, &Shuffled{Sampler: NewIndependence(t.Context(), 5, 2, 10, true, logWeight), Nodes: 5}, lawOf(func(ties []network.Tie) float64 {
 		return indicator(withinBound(5, 2, ties)) * math.Exp(logWeight(ties))
 	}), 30000)
 }
@@ -141,7 +143,7 @@ func dealChance(degrees []int, k int) float64 {
 }
 
 func TestFixedEdgeSamplers(t *testing.T) {
-	uniform := lawOf(5, func(ties []network.Tie) float64 { return ordered(5, 2, ties) * indicator(len(ties) == 4) })
+	uniform := lawOf(func(ties []network.Tie) float64 { return ordered(ties) * indicator(len(ties) == 4) })
 	requireLaw(t, NewUniformFixedEdges(5, 2, 4), uniform, 30000)
 	dealt, distance := law{}, 0.0
 	for graph := range uniform {
@@ -167,7 +169,7 @@ func TestUniformChainIsUniform(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		requireLaw(t, s, lawOf(5, func(ties []network.Tie) float64 { return indicator(withinBound(5, k, ties)) }), 30000)
+		requireLaw(t, s, lawOf(func(ties []network.Tie) float64 { return indicator(withinBound(5, k, ties)) }), 30000)
 	}
 }
 
@@ -241,7 +243,7 @@ func TestNotWellOrderedAndStratifiedFollowTheirEnumeratedLaws(t *testing.T) {
 	other := notWellOrderedLaw(5, 2)
 	requireLaw(t, s, other, 20000)
 	chance := math.Exp(LogThreshold(5, 2))
-	mixture := lawOf(5, func(ties []network.Tie) float64 { return ordered(5, 2, ties) * chance / 616 })
+	mixture := lawOf(func(ties []network.Tie) float64 { return ordered(ties) * chance / 616 })
 	for graph, p := range other {
 		mixture[graph] = (1 - chance) * p
 	}

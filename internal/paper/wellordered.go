@@ -28,8 +28,8 @@ type builder struct {
 func newBuilder(n int) builder { return builder{chosen: make([]bool, n)} }
 
 // join ties v to a uniform subset of the given size among the pool nodes from first
-// on, by Floyd's method in O(size). It returns the new ties.
-func (b *builder) join(v, first, pool, size int, random *rng.Stream) []network.Tie {
+// on, by Floyd's method in O(size).
+func (b *builder) join(v, first, pool, size int, random *rng.Stream) {
 	start := len(b.ties)
 	for last := pool - size; last < pool; last++ {
 		u := first + random.Below(last+1)
@@ -42,7 +42,6 @@ func (b *builder) join(v, first, pool, size int, random *rng.Stream) []network.T
 	for _, tie := range b.ties[start:] {
 		b.chosen[tie.To] = false
 	}
-	return b.ties[start:]
 }
 
 // logBinomials lists the logarithms of C(pool, 0) to C(pool, min(pool, k)).

@@ -186,7 +186,7 @@ func (r *Request) coefficientRange(panels []panel, d int, start float64) report.
 	// Past a change of about 9 in a tie's log-odds, little more happens.
 	radius := 0.0
 	for _, p := range panels {
-		radius = max(radius, min(3, 9/p.table.Step[d]))
+		radius = max(radius, min(5, 9/p.table.Step[d]))
 	}
 	if panels[0].space.Model.Names[d] == "edges" {
 		radius = math.Log(float64(r.N)) + 2
