@@ -56,14 +56,14 @@ func (s *Server) socket(c echo.Context) error {
 	// refuseForeign has checked the origin, and unlike the library it knows the public URL.
 	connection, err := websocket.Accept(c.Response(), c.Request(), &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
-		return nil //nolint:nilerr // Accept has answered
+		return nil // Accept has answered
 	}
 	defer connection.CloseNow() //nolint:errcheck // the client may be gone
 	ctx := connection.CloseRead(context.Background())
 	watched, leave := s.watch(c.Param("id"))
 	defer leave()
 	if status := relay(ctx, connection, watched); status != 0 {
-		connection.Close(status, "") //nolint:errcheck // the client may be gone
+		connection.Close(status, "")
 	}
 	return nil
 }

@@ -71,5 +71,5 @@ func run(s settings) error {
 	if err != nil {
 		return fmt.Errorf("the server did not start: %w", err)
 	}
-	return holdClass(ctx, strings.TrimSpace(greeting[strings.Index(greeting, "http"):]), s)
+	return holdClass(ctx, strings.TrimSpace(strings.TrimPrefix(greeting, "ERGM Lab is at")), s)
 }
