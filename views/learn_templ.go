@@ -43,7 +43,7 @@ func Learn() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kindMenus().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kindMenus(allExamples).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

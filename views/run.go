@@ -139,7 +139,7 @@ func (s Single) embedOpening() string {
 // summary is a request in a few words, for lists.
 func summary(run *site.Run) string {
 	values := requestValues(run)
-	parts := values["formula"]
+	parts := strings.FieldsFunc(values.Get("formula"), func(r rune) bool { return r == '\n' && run.Kind == "compare" })
 	for _, name := range []string{"n", "k", "base", "coef", "method", "seed"} {
 		if values.Has(name) {
 			parts = append(parts, name+" = "+values.Get(name))

@@ -90,6 +90,9 @@ func (p Preview) choices(field analysis.Field) []string {
 	for _, column := range columns {
 		choices = append(choices, column.Name)
 	}
+	if field.Name == "weight_column" && len(columns) > 0 {
+		choices = append(choices, "none")
+	}
 	if given := p.Values.Get(field.Flag); len(columns) > 0 && given != "" && !slices.Contains(choices, given) {
 		choices = append(choices, given)
 	}

@@ -36,21 +36,21 @@ func TestEveryExampleRenders(t *testing.T) {
 		t.Skip("this runs every example in full")
 	}
 	s := workingSite(t)
-	b := newBrowser(t, s)
-	turn := 0
 	for _, kind := range analysis.Kinds() {
-		b.open("/new/" + kind.Name())
-		b.audit()
-		for _, example := range kind.Examples {
-			turn++
-			look(b, turn)
-			b.open(s.submit(t, example.Request))
-			b.until(`!document.querySelector("[data-socket]")`)
-			if !evaluate[bool](b, `Boolean(document.querySelector("#share"))`) {
-				t.Errorf("%s has no result: %s", example.Request, b.text())
-			}
+		t.Run(kind.Name(), func(t *testing.T) {
+			b := newBrowser(t, s)
+			b.open("/new/" + kind.Name())
 			b.audit()
-		}
+			for turn, example := range kind.Examples {
+				look(b, turn)
+				page := s.submit(t, example.Request)
+				if state, reason := s.outcome(t, page); state != "done" {
+					t.Errorf("%s is %s: %s", example.Request, state, reason)
+				}
+				b.open(page)
+				b.audit()
+			}
+		})
 	}
 }
 
@@ -69,6 +69,20 @@ func TestThePreviewFollowsItsControlsAndStoresNothing(t *testing.T) {
 	b.follow("#save")
 	b.open("/networks")
 	b.awaitText("Pasted network\n\n3 nodes 2 ties")
+}
+
+func TestAnAmbiguousFileIsAskedAbout(t *testing.T) {
+	b := newBrowser(t, workingSite(t))
+	b.open("/upload")
+	b.choose("#file", tempFile(t, "gap.csv", "from,to,weight\na,b,2\nb,c,\nc,a,1\n"))
+	b.awaitText("One question")
+	b.until(`!document.querySelector("#save") && document.querySelector("#field-blanks").checkVisibility()`)
+	b.set("#field-blanks", "unobserved")
+	b.awaitText("Unobserved pairs\n1")
+	b.follow("#save")
+	if ties := b.download(b.path() + "/ties.csv"); !strings.Contains(ties, "b,c,NA") {
+		t.Errorf("the answer was lost in saving:\n%s", ties)
+	}
 }
 
 func TestUploadAndAnalysisWorkWithoutScripts(t *testing.T) {

@@ -3,6 +3,7 @@ package browsertest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -77,6 +78,23 @@ func (s testSite) submit(t *testing.T, request string) string {
 		t.Fatalf("%s was answered with %s", request, body)
 	}
 	return "/a/" + answer.ID
+}
+
+// outcome waits for the run of a page to end.
+func (s testSite) outcome(t *testing.T, page string) (state, reason string) {
+	t.Helper()
+	for {
+		response, err := http.Get(s.url + "/api/v1/analyses/" + strings.TrimPrefix(page, "/a/") + "?wait=50")
+		must(t, err)
+		var answer struct {
+			State site.State
+			Error string
+		}
+		must(t, errors.Join(json.NewDecoder(response.Body).Decode(&answer), response.Body.Close()))
+		if !answer.State.Active() {
+			return string(answer.State), answer.Error
+		}
+	}
 }
 
 func tempFile(t *testing.T, name, content string) string {
