@@ -26,7 +26,7 @@ type Form struct {
 
 // fields sorts the request's fields into those shown at once, those folded away, and
 // those that change how the network is read.
-func (f Form) fields() (plain, expert, reading []analysis.Field) {
+func (f Form) fields() (usual, expert, reading []analysis.Field) {
 	for _, field := range analysis.Fields(f.Kind.New()) {
 		switch {
 		case field.FromOptions:
@@ -36,10 +36,10 @@ func (f Form) fields() (plain, expert, reading []analysis.Field) {
 		case field.Expert:
 			expert = append(expert, field)
 		default:
-			plain = append(plain, field)
+			usual = append(usual, field)
 		}
 	}
-	return plain, expert, reading
+	return usual, expert, reading
 }
 
 func (f Form) value(field analysis.Field) string {

@@ -39,7 +39,7 @@ var valuedSuits = map[valued.Networks]term.Suits{
 
 // weightedFamilies gives each weighted term the picture of its motif or of its binary kin.
 func weightedFamilies() []termFamily {
-	plain := termFamily{heading: "Weighted models", weighted: true}
+	valuedTerms := termFamily{heading: "Weighted models", weighted: true}
 	densities := termFamily{heading: "Homomorphism densities, for weighted models and limits", weighted: true}
 	for _, d := range valued.Catalogue() {
 		definition := term.Definition{Name: d.Name, Params: d.Params, Help: d.Help, Example: d.Example, Suits: valuedSuits[d.Networks]}
@@ -53,9 +53,9 @@ func weightedFamilies() []termFamily {
 			kin, _ = term.Lookup("edges")
 		}
 		definition.Motif = kin.Motif
-		plain.terms = append(plain.terms, definition)
+		valuedTerms.terms = append(valuedTerms.terms, definition)
 	}
-	return []termFamily{plain, densities}
+	return []termFamily{valuedTerms, densities}
 }
 
 func onCircle(m motif.Motif) (picture term.Motif) {

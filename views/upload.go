@@ -31,9 +31,28 @@ type option struct {
 	analysis.Field
 	// guess is what happens if the control is left alone.
 	guess string
+	place place
 }
 
-func (p Preview) options(expert bool) []option {
+// place is where in the preview a control stands.
+type place int
+
+const (
+	plain place = iota
+	folded
+	asked
+)
+
+// asking is the question without its advice on flags, since the page has a menu for it.
+func (p Preview) asking() string {
+	text := p.Question.Text
+	if advice := strings.LastIndex(text, " Set "+p.Question.Option); advice >= 0 {
+		text = text[:advice]
+	}
+	return text
+}
+
+func (p Preview) options(at place) []option {
 	var settled netio.Options
 	if p.Reading != nil {
 		settled = p.Reading.Settled
@@ -55,17 +74,14 @@ func (p Preview) options(expert bool) []option {
 		default:
 			o.Enum = p.choices(field)
 		}
-		if field.Name == "node_count" && p.Reading != nil && !p.Reading.AllNodesKnown {
-			o.Expert = false
+		isolatesUnknown := p.Reading != nil && !p.Reading.AllNodesKnown
+		switch {
+		case p.Question != nil && p.Question.Option == field.Name:
+			o.place, o.Enum = asked, p.Question.Choices
+		case o.Expert && (field.Name != "node_count" || !isolatesUnknown):
+			o.place = folded
 		}
-		asked := p.Question != nil && p.Question.Option == field.Name
-		if asked {
-			o.Expert = false
-			if len(p.Question.Choices) > 0 && o.Flag != Direction {
-				o.Enum = p.Question.Choices
-			}
-		}
-		if o.Expert == expert && (field.Name != "name" || len(o.Enum) > 0 || p.Values.Get(o.Flag) != "") {
+		if o.place == at && (field.Name != "name" || len(o.Enum) > 0 || p.Values.Get(o.Flag) != "") {
 			options = append(options, o)
 		}
 	}
@@ -100,10 +116,14 @@ func (p Preview) choices(field analysis.Field) []string {
 }
 
 func (o option) automatic() string {
-	if o.guess == "" {
+	switch {
+	case o.place == asked:
+		return "choose one"
+	case o.guess == "":
 		return "automatic"
+	default:
+		return "automatic: " + o.guess
 	}
-	return "automatic: " + o.guess
 }
 
 func direction(directed bool) string {

@@ -80,7 +80,7 @@ func TestAnAmbiguousFileIsAskedAbout(t *testing.T) {
 	b.set("#field-blanks", "unobserved")
 	b.awaitText("Unobserved pairs\n1")
 	b.follow("#save")
-	if ties := b.download(b.path() + "/ties.csv"); !strings.Contains(ties, "b,c,NA") {
+	if ties := b.download(b.path() + "/ties.csv"); !strings.Contains(ties, "b,c,undirected,NA") {
 		t.Errorf("the answer was lost in saving:\n%s", ties)
 	}
 }
