@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -16,8 +17,8 @@ import (
 )
 
 const (
-	// pilotShare is the pilot's part of the progress bar.
-	pilotShare   = 0.25
+	// usualSweeps is about the length of a pilot, for the progress bar.
+	usualSweeps  = 20
 	roundRecords = 128
 	// The chains have mixed once a round lasts this many autocorrelation times.
 	mixedTimes = 10
@@ -59,6 +60,13 @@ func (p *pilot) run(ctx context.Context) error {
 	}
 }
 
+// share is the pilot's part of the progress bar.
+func (p *pilot) share() float64 {
+	sweep := float64(p.Family.Sweep())
+	own, interval := float64(len(pilotOrigins))*usualSweeps*sweep, cmp.Or(float64(p.plan.Interval), 3*sweep)
+	return min(0.9, own/(own+float64(p.plan.Samples)*interval))
+}
+
 func (p *pilot) round(ctx context.Context, interval int) (*estimate.Draws, error) {
 	round := &estimate.Draws{Dim: p.trace.Dim, Interval: interval, Chains: make([][]float64, len(p.chains)), Origins: pilotOrigins}
 	err := parallel.Each(ctx, p.plan.Threads, len(p.chains), func(c int) error {
@@ -80,7 +88,7 @@ func (p *pilot) round(ctx context.Context, interval int) (*estimate.Draws, error
 			}
 			round.Chains[c] = append(round.Chains[c], p.chains[c].Statistics()...)
 			if done := float64(p.steps + record*interval); c == 0 && p.plan.OnProgress != nil {
-				p.plan.OnProgress("Burning in from sparse and dense starts", pilotShare*done/(done+50*float64(p.sweep)))
+				p.plan.OnProgress("Burning in from sparse and dense starts", p.share()*done/(done+usualSweeps/2*float64(p.sweep)))
 			}
 		}
 		return nil
@@ -105,7 +113,12 @@ func (p *pilot) judge(round *estimate.Draws) bool {
 	if !escaped && length >= mixedTimes*p.time {
 		return true
 	}
-	p.doubt = p.widestGap(round)
+	// The chains may have come together only in the course of this round.
+	if late := laterHalf(round); widestGap(round) != nil {
+		if p.doubt = widestGap(late); p.doubt == nil {
+			p.time = min(p.time, slowest(late, 0, 1, 2))
+		}
+	}
 	sweep := float64(p.sweep)
 	switch filled := floats.Max(ties) > filledFactor*sweep/2+400; {
 	case p.escaped[0]:
@@ -113,7 +126,7 @@ func (p *pilot) judge(round *estimate.Draws) bool {
 	case (escaped || filled) && length >= 64*sweep:
 		// Steps in a full graph are slow, and it never empties again.
 	case length >= max(2e6, 200*sweep):
-	case p.plan.Interval > 0 && p.doubt == nil && length >= max(5e4, 20*sweep, float64(p.plan.Samples)*float64(p.plan.Interval)/100):
+	case p.plan.Interval > 0 && p.doubt == nil && length >= max(5e4, float64(p.plan.Samples)*float64(p.plan.Interval)/100):
 		// The chains agree, so all that is left to learn is an interval that was given.
 	default:
 		return false
@@ -123,6 +136,15 @@ func (p *pilot) judge(round *estimate.Draws) bool {
 		p.time = min(slowest(round, 0), length/mixedTimes)
 	}
 	return true
+}
+
+func laterHalf(round *estimate.Draws) *estimate.Draws {
+	late := *round
+	late.Chains = nil
+	for _, records := range round.Chains {
+		late.Chains = append(late.Chains, records[len(records)/2:])
+	}
+	return &late
 }
 
 // slowest is the longest autocorrelation time of some chains about their common mean,
@@ -141,16 +163,16 @@ func slowest(round *estimate.Draws, chains ...int) (steps float64) {
 
 // widestGap compares the chains' levels late in the round with each other, and with the
 // first chain's at the round's start, which shows a drift that they all share.
-func (p *pilot) widestGap(round *estimate.Draws) (doubt *Doubt) {
+func widestGap(round *estimate.Draws) (doubt *Doubt) {
 	widest := float64(apartGap)
 	for s := range round.Dim {
 		series, variance := round.Series(s), 0.0
 		var means []float64
 		for _, values := range series {
-			mean, own := stat.MeanVariance(values[roundRecords/2:], nil)
+			mean, own := stat.MeanVariance(values[len(values)/2:], nil)
 			means, variance = append(means, mean), variance+own/float64(len(series))
 		}
-		levels := append([]float64{stat.Mean(series[0][:roundRecords/8], nil)}, means...)
+		levels := append([]float64{stat.Mean(series[0][:len(series[0])/8], nil)}, means...)
 		noise := math.Sqrt(variance) + 1e-9*(1+math.Abs(means[0]))
 		if gap := (floats.Max(levels) - floats.Min(levels)) / noise; gap > widest {
 			widest, doubt = gap, &Doubt{Statistic: s, Means: means}

@@ -95,9 +95,12 @@ func (p *pilot) branch(ctx context.Context) (draws *estimate.Draws, burnIn int, 
 		// An autocorrelation time is two relaxation times, so neighbours correlate by 5%.
 		s.plan.Interval = int(math.Ceil(max(1.5*p.time, 2*float64(p.sweep))))
 	}
-	s.parting, s.tuning = int(max(2*p.time, 2*float64(p.sweep))), tuningSteps(p.sweep)
-	burnIn, p.chains = p.steps+s.parting+s.tuning, nil
+	// Each chain follows the law from its first step. Parting only makes them independent,
+	// so it is never longer than their draws.
 	chains := min(plan.Chains, plan.Samples)
+	s.parting = int(min(max(0, 2*p.time-float64(s.plan.Interval)), float64(plan.Samples/chains)*float64(s.plan.Interval)))
+	s.tuning, s.done = tuningSteps(p.sweep), p.share()
+	burnIn, p.chains = p.steps+s.parting+s.tuning, nil
 	draws = &estimate.Draws{
 		Dim: len(l.Coefficients), Interval: s.plan.Interval,
 		Chains: make([][]float64, chains), Origins: slices.Repeat([]estimate.Origin{estimate.Observed}, chains),
@@ -126,7 +129,9 @@ type sampling struct {
 	start estimate.Start
 	// Each chain first tunes itself, and then parts from the others.
 	tuning, parting int
-	drawn           atomic.Int64
+	// done is the pilot's part of the progress bar.
+	done  float64
+	drawn atomic.Int64
 }
 
 // draw makes the samples [from, to) on one chain.
@@ -153,7 +158,7 @@ func (s *sampling) draw(ctx context.Context, c, from, to int) ([]float64, error)
 			}
 		}
 		if unreported++; unreported == reportEvery && s.plan.OnProgress != nil {
-			s.plan.OnProgress("Drawing networks", pilotShare+(1-pilotShare)*float64(s.drawn.Add(int64(unreported)))/float64(s.plan.Samples))
+			s.plan.OnProgress("Drawing networks", s.done+(1-s.done)*float64(s.drawn.Add(int64(unreported)))/float64(s.plan.Samples))
 			unreported = 0
 		}
 	}

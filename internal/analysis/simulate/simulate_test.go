@@ -71,6 +71,24 @@ func TestBurnInReachesALawFarFromTheStart(t *testing.T) {
 	}
 }
 
+func TestAShortIntervalStillStartsFromTheLaw(t *testing.T) {
+	const seeds, model = 60, `{"kind":"simulate","network":"zach","formula":"edges + gwesp(0.25, fixed=TRUE)","k":"none","coef":[-4.2,1.6],`
+	long, _ := testrun.Result[result](t, &analysis.Local{}, model+`"samples":1000}`)
+	var variance, firsts float64
+	for _, row := range long.Statistics {
+		variance += math.Pow(row[0]-long.mean(0), 2) / 1000
+	}
+	for seed := range seeds {
+		got, _ := testrun.Result[result](t, &analysis.Local{}, fmt.Sprintf(`%s"samples":1,"interval":1,"seed":%d}`, model, seed))
+		if firsts += got.mean(0) / seeds; !got.Settled {
+			t.Errorf("seed %d raised a false alarm", seed)
+		}
+	}
+	if math.Abs(firsts-long.mean(0)) > 4*math.Sqrt(variance/seeds) {
+		t.Errorf("first draws have %g ties on average, and the law %g", firsts, long.mean(0))
+	}
+}
+
 func download(t *testing.T, done *report.Report, name string) [][]string {
 	t.Helper()
 	for _, block := range done.Blocks {

@@ -1,0 +1,50 @@
+package all
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/report"
+	"ergmlab/internal/testenv/testrun"
+)
+
+// partsSpy notes the parts that a run asks for.
+type partsSpy struct {
+	analysis.Local
+	asked []string
+}
+
+func (s *partsSpy) Parts(ctx context.Context, requests ...analysis.Request) ([]*report.Report, error) {
+	for _, request := range requests {
+		s.asked = append(s.asked, string(analysis.Canonical(analysis.Complete(request))))
+	}
+	return s.Local.Parts(ctx, requests...)
+}
+
+// A server finds a finished fit only if it is asked for in the very same words.
+func TestFollowUpsAskForTheFitThatWasRun(t *testing.T) {
+	const body = `{"kind":"fit","network":"flomarriage","formula":"edges + offset(triangle)","offset":[0.3],"start":["edges=-1.5"],"seed":0}`
+	_, fitted := testrun.Result[struct{}](t, &analysis.Local{}, body)
+	original, _ := analysis.Decode([]byte(body))
+	reuses := map[string]bool{"gof": true, "tie": true, "sweep": true, "simulate": false}
+	for _, block := range fitted.Blocks {
+		for _, action := range block.Actions {
+			request, err := analysis.Decode(action.Request)
+			if err != nil {
+				t.Fatalf("%s: %v", action.Label, err)
+			}
+			if want, followsUp := reuses[request.Kind()]; followsUp {
+				spy := new(partsSpy)
+				if _, err := request.Run(t.Context(), spy); err != nil || slices.Contains(spy.asked, string(analysis.Canonical(original))) != want {
+					t.Errorf("%s asked for %v, with the error %v", action.Label, spy.asked, err)
+				}
+				delete(reuses, request.Kind())
+			}
+		}
+	}
+	if len(reuses) > 0 {
+		t.Errorf("the fit does not offer %v", reuses)
+	}
+}
