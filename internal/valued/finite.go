@@ -16,6 +16,11 @@ import (
 // of 0 means that the statistic is bounded.
 type growth struct{ order, lower, upper float64 }
 
+// rate bounds a multiple of the statistic from above.
+func (g growth) rate(coefficient float64) float64 {
+	return max(coefficient*g.lower, coefficient*g.upper)
+}
+
 // factorialOrder stands for x·log x, which outgrows x and no higher power.
 const factorialOrder = 1 + 1e-9
 
@@ -80,10 +85,10 @@ func (m *Model) runaway(coefficients []float64) (culprit int, found bool) {
 	if m.support.Tail == base.Bounded {
 		return 0, false
 	}
-	pulls := []pull{m.tail()}
+	pulls := []pull{m.tail(), m.relationsPull(coefficients)}
 	for _, t := range m.coupled {
-		for s := t.first; s < t.first+len(t.Names); s++ {
-			pulls = append(pulls, pull{t.growth.order, max(coefficients[s]*t.growth.lower, coefficients[s]*t.growth.upper), s})
+		for s := t.first; s < t.first+len(t.Names) && t.relations == nil; s++ {
+			pulls = append(pulls, pull{t.growth.order, t.growth.rate(coefficients[s]), s})
 		}
 	}
 	shared, t := len(pulls), m.table()

@@ -4,7 +4,11 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
 	"ergmlab/internal/badinput"
+	"ergmlab/internal/rng"
 )
 
 func TestInfiniteModelsAreRefusedByName(t *testing.T) {
@@ -43,6 +47,39 @@ func TestInfiniteModelsAreRefusedByName(t *testing.T) {
 		err := must(Bind(nodes(10, directed), c.base, c.formula)).CheckCoefficients(c.coefficients)
 		if c.culprit == "" && err != nil || c.culprit != "" && (!badinput.Is(err) || !strings.Contains(err.Error(), c.culprit)) {
 			t.Errorf("%s, %s at %v: got %v, want the culprit %q", c.base, c.formula, c.coefficients, err, c.culprit)
+		}
+	}
+}
+
+// A quadratic model on a normal base exists exactly when its precision matrix is positive definite.
+func TestQuadraticModelsAreFiniteWhereTheirMatrixSaysSo(t *testing.T) {
+	random := rng.New(1)
+	for _, formula := range []string{
+		`mutual("product") + nodeocovar + nodeicovar(center = TRUE)`, `mutual("product") + nodeocovar(center = TRUE)`, "nodecovar(center = TRUE)", "nodecovar", "hom_star(2)",
+	} {
+		m := must(Bind(nodes(6, strings.Contains(formula, "mutual")), "normal(0,1)", formula))
+		for range 40 {
+			coefficients := make([]float64, m.Dim())
+			for s := range coefficients {
+				coefficients[s] = random.Rand().NormFloat64()
+			}
+			exponent := func(pairs ...pair) float64 {
+				s := NewState(6, m.Network.Directed)
+				for _, p := range pairs {
+					s.Set(int(p.i), int(p.j), s.At(int(p.i), int(p.j))+1)
+				}
+				return floats.Dot(coefficients, must(m.Count(t.Context(), s)))
+			}
+			precision := mat.NewSymDense(m.Sweep(), nil)
+			for a, first := range m.table().pairs {
+				for b, second := range m.table().pairs[:a+1] {
+					precision.SetSym(a, b, exponent(first)+exponent(second)-exponent(first, second))
+				}
+				precision.SetSym(a, a, 1+precision.At(a, a))
+			}
+			if want := new(mat.Cholesky).Factorize(precision); m.Finite(coefficients) != want {
+				t.Errorf("%s at %v: finite should be %v", formula, coefficients, want)
+			}
 		}
 	}
 }

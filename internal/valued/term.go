@@ -23,9 +23,10 @@ type Term struct {
 	// Work is about how many multiplications a change costs, beyond a few.
 	Work float64
 
-	growth growth
-	motif  *motif.Motif
-	offset bool
+	growth    growth
+	relations *relations
+	motif     *motif.Motif
+	offset    bool
 	// breaks holds weights at which a statistic jumps.
 	breaks []float64
 }

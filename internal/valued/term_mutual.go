@@ -17,7 +17,7 @@ func init() {
 				return []Term{reciprocity("mutual.nabsdiff", growth{1, -1, 0}, func(x, y float64) float64 { return -math.Abs(x - y) })}
 			case "product":
 				t := Linear("mutual.product", func(s *State, i, j int) float64 { return s.In.Row(i)[j] }, agreement(product).total)
-				t.growth = growth{2, b.ifSigned(-0.5), 0.5}
+				t.growth, t.relations = growth{2, b.ifSigned(-0.5), 0.5}, &relations{mutual: 1, level: 0.5}
 				return []Term{t}
 			case "geometric":
 				b.needNonNegative()

@@ -27,14 +27,13 @@ func registerCovariance(name string, networks Networks, whose string) {
 				b.Fail(b.Call.Errorf("%s needs three nodes or more", name))
 			}
 			c := covariance{received: name == "nodeicovar", centred: b.Bool("center")}
-			t := Term{Names: []string{name}, Degree: 2, Count: Counting(c.total), New: c.on, growth: growth{2, 0, 1}}
-			if c.centred || !b.nonNegative() {
-				t.growth.lower = -1 / float64(b.net.Size()-2)
-			}
+			t := Term{Names: []string{name}, Degree: 2, Count: Counting(c.total), New: c.on, growth: c.growth(b)}
 			if b.Choice("transform", "identity", "sqrt") == "sqrt" {
 				b.needNonNegative()
 				t = Transformed(t, math.Sqrt)
 				t.growth.order = 1
+			} else if b.net.Directed {
+				t.relations = c.relations()
 			}
 			return []Term{t}
 		},
@@ -45,6 +44,28 @@ type covariance struct {
 	polynomial
 	received, centred bool
 	state             *State
+}
+
+func (c *covariance) growth(b binding) growth {
+	g, n := growth{2, 0, 1}, float64(b.net.Size())
+	if c.centred || !b.nonNegative() {
+		g.lower = -1 / (n - 2)
+	}
+	if c.centred && !b.net.Directed {
+		g.upper = max(0, (n-4)/(2*(n-2)))
+	}
+	return g
+}
+
+func (c *covariance) relations() *relations {
+	r := &relations{sender: 1, level: 1}
+	if c.received {
+		r.sender, r.receiver = 0, 1
+	}
+	if c.centred {
+		r.level = 0
+	}
+	return r
 }
 
 func (c *covariance) on(s *State) Evaluator {
