@@ -1,6 +1,7 @@
-package term
+package term_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"testing"
 
 	"ergmlab/internal/formula"
+	"ergmlab/internal/term"
+	"ergmlab/internal/valued"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated part of docs/terms.md")
@@ -36,8 +39,8 @@ func TestManualIsCurrent(t *testing.T) {
 func manual() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n## Functions in expressions\n\n`%s`.\n", strings.Join(formula.Functions(), "`, `"))
-	var family Family
-	for _, d := range Registry() {
+	var family term.Family
+	for _, d := range term.Registry() {
 		if d.Family != family {
 			family = d.Family
 			fmt.Fprintf(&b, "\n## %s\n", family)
@@ -49,13 +52,31 @@ func manual() string {
 		if len(d.Aliases) > 0 {
 			fmt.Fprintf(&b, " Also written `%s`.", strings.Join(d.Aliases, "`, `"))
 		}
-		fmt.Fprintf(&b, "\n\n%s\n\n", escapeTildes(d.Help))
-		for _, p := range d.Params {
-			fmt.Fprintf(&b, "- `%s`: %s\n", p.Name, escapeTildes(p.Help))
-		}
+		writeHelp(&b, d.Help, d.Params)
 		fmt.Fprintf(&b, "%s%s.\n", strings.Repeat("\n", min(1, len(d.Params))), d.Citation)
 	}
-	return b.String()
+	writeWeighted(&b)
+	return strings.TrimRight(b.String(), "\n") + "\n"
+}
+
+func writeHelp(b *strings.Builder, help string, params []formula.Param) {
+	fmt.Fprintf(b, "\n\n%s\n\n", escapeTildes(help))
+	for _, p := range params {
+		fmt.Fprintf(b, "- `%s`: %s\n", p.Name, escapeTildes(p.Help))
+	}
+}
+
+func writeWeighted(b *strings.Builder) {
+	b.WriteString("\n## Weighted models\n\nThese terms go with a base measure; see [weighted networks](weighted.md). Each dyad-independent term above serves too, " +
+		"with one more argument: `form = \"sum\"` (the default) counts a tie by its weight, and `form = \"nonzero\"` counts it once.\n\n")
+	for _, d := range valued.Catalogue() {
+		if d.AlsoBinary {
+			continue
+		}
+		fmt.Fprintf(b, "### %s (weighted)\n\n`%s`, for %s networks.", d.Name, formula.Signature(d.Name, d.Params), cmp.Or(d.Networks, "all"))
+		writeHelp(b, d.Help, d.Params)
+		b.WriteString(strings.Repeat("\n", min(1, len(d.Params))))
+	}
 }
 
 // Markdown strikes out what stands between two tildes.

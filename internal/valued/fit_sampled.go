@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"ergmlab/internal/base"
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/numeric"
 	"ergmlab/internal/rng"
@@ -95,7 +96,9 @@ func (f *fitter) stepOffFace(p *estimate.Problem) {
 // model of independent pairs.
 func (f *fitter) pose(ctx context.Context) (*estimate.Problem, error) {
 	p := &estimate.Problem{
-		Family: f.Model, Hidden: f.Unobserved(), Observed: f.observed, Allowed: f.Finite, Dependent: make([]bool, f.Dim()), Flattens: true,
+		Family: f.Model, Hidden: f.Unobserved(), Observed: f.observed, Allowed: f.Finite, Dependent: make([]bool, f.Dim()),
+		// A quadratic tilt of a bell is a bell, with one mode.
+		Flattens:        !f.quadratic() || f.support.Tail != base.GaussianTail,
 		LogLikTolerance: estimate.LogLikTolerance(max(len(f.Network.Ties), len(f.pairs)/8)),
 	}
 	for s := range p.Dependent {

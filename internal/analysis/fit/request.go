@@ -32,7 +32,7 @@ func init() {
 			{Label: "Sampson's monks: a model that needs the bound", Request: `{"kind":"fit","network":"samplk3_undirected","formula":"edges + triangle"}`},
 			{Label: "Karate club: factions and shared partners", Request: `{"kind":"fit","network":"zach","formula":"edges + nodematch(\"club\") + gwesp(0.25, fixed = TRUE)","k":"none"}`},
 			{Label: "Karate club: counts of shared activities", Request: `{"kind":"fit","network":"zach","base":"poisson(1)","formula":"sum + nonzero + absdiff(\"faction.id\") + transitiveweights"}`},
-			{Label: "Karate club: a weighted fit on its phase diagram", Request: `{"kind":"fit","network":"zach","base":"binomial(8)","formula":"hom_edge + hom_star(2)"}`},
+			{Label: "Sampson's monks: a weighted fit on its phase diagram", Request: `{"kind":"fit","network":"samplike","undirected":true,"base":"binomial(3)","formula":"hom_edge + hom_star(2)"}`},
 			{Label: "From published counts alone", Request: `{"kind":"fit","n":18,"formula":"edges + triangle","k":3,"target":[41,18]}`},
 		},
 	})
