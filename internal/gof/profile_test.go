@@ -145,7 +145,8 @@ func TestRandomNetworksAreUniform(t *testing.T) {
 		}
 		chiSquare := 0.0
 		for _, count := range seen {
-			chiSquare += math.Pow(count-draws/45.0, 2) / (draws / 45.0)
+			gap := count - draws/45.0
+			chiSquare += gap * gap / (draws / 45.0)
 		}
 		if len(seen) != 45 || chiSquare > 79 {
 			t.Errorf("%d ties: %d of 45 networks seen, with chi-square %.0f on 44 df", ties, len(seen), chiSquare)

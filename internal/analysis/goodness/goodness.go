@@ -114,7 +114,7 @@ func (c *check) compare(ctx context.Context, env analysis.Env) error {
 	}
 	observed := make([]*gof.Profile, 1)
 	if c.Completions == nil {
-		observed[0], err = c.profile(ctx, c.Resolved.Network, c.Observed)
+		observed[0], err = c.profile(ctx, c.Network, c.Observed)
 	} else {
 		plan.Seed, plan.OnProgress = ^c.Seed, law.Progress(env, 0.95, 1)
 		observed, _, err = c.profiles(ctx, c.Completions, plan)

@@ -58,10 +58,10 @@ func tableOf(c *gof.Comparison) Table {
 }
 
 func (c *check) report() (*report.Report, error) {
-	net, doubt := c.Resolved.Network, c.Doubt(c.outcome)
+	net, doubt := c.Network, c.Doubt(c.outcome)
 	checked := &report.Report{
 		Title: "Goodness of fit to " + net.Name, Notes: c.notes(), PrivateNotes: net.Notes,
-		Provenance: c.Resolved.Provenance, Inconclusive: c.outcome.Draws == nil,
+		Provenance: c.Provenance, Inconclusive: c.outcome.Draws == nil,
 	}
 	if doubt != nil {
 		checked.Notes = slices.Insert(checked.Notes, 0, doubt.Headline+". "+doubt.Detail)
@@ -90,7 +90,7 @@ func (c *check) report() (*report.Report, error) {
 
 func (c *check) notes() []string {
 	notes := slices.Clone(c.Notes)
-	if pairs := len(c.Resolved.Network.Unobserved); pairs > 0 {
+	if pairs := len(c.Network.Unobserved); pairs > 0 {
 		notes = slices.DeleteFunc(notes, func(note string) bool { return strings.Contains(note, "pairs are unobserved") })
 		notes = append(notes, fmt.Sprintf("%d pairs are unobserved. The observed column fills them in by simulation from the model, with the observed "+
 			"pairs held as they are, and is the mean of %d such completions. Simulated networks draw every pair afresh.", pairs, c.Samples))

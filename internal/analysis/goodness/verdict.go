@@ -37,7 +37,7 @@ func (c *check) verdict(settled bool) *report.Verdict {
 		}
 		titles = append(titles, strings.ToLower(comparison.Title))
 		term := remedies[comparison.ID]
-		if comparison.ID == gof.Triads && c.Resolved.Network.Directed {
+		if comparison.ID == gof.Triads && c.Network.Directed {
 			term = "mutual"
 		}
 		if term != "" && c.Binary != nil && !strings.Contains(c.Formula, strings.Fields(term)[0]) {
