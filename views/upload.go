@@ -60,8 +60,8 @@ func (p Preview) options(at place) []option {
 	var options []option
 	for _, field := range analysis.Fields(&settled) {
 		o := option{Field: field, guess: field.Text(&settled)}
-		switch {
-		case field.Name == "directed":
+		switch field.Name {
+		case "directed":
 			o = option{Field: analysis.Field{
 				Name: field.Name, Flag: Direction, Label: "Direction", Enum: []string{"directed", "undirected"},
 				Help: "In an undirected network, a tie in either direction counts.",
@@ -69,7 +69,7 @@ func (p Preview) options(at place) []option {
 			if p.Reading != nil {
 				o.guess = direction(p.Reading.Network.Directed)
 			}
-		case field.Name == "undirected":
+		case "undirected":
 			continue
 		default:
 			o.Enum = p.choices(field)

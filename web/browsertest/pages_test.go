@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -31,10 +32,9 @@ func TestPagesAreAccessible(t *testing.T) {
 	}
 }
 
-func TestEveryExampleRenders(t *testing.T) {
-	if testing.Short() {
-		t.Skip("this runs every example in full")
-	}
+// All the examples take minutes of computing, so without ERGMLAB_ALL_EXAMPLES this runs
+// the first of each kind.
+func TestExamplesRender(t *testing.T) {
 	s := workingSite(t)
 	for _, kind := range analysis.Kinds() {
 		t.Run(kind.Name(), func(t *testing.T) {
@@ -42,6 +42,9 @@ func TestEveryExampleRenders(t *testing.T) {
 			b.open("/new/" + kind.Name())
 			b.audit()
 			for turn, example := range kind.Examples {
+				if turn > 0 && os.Getenv("ERGMLAB_ALL_EXAMPLES") == "" {
+					break
+				}
 				look(b, turn)
 				page := s.submit(t, example.Request)
 				if state, reason := s.outcome(t, page); state != "done" {
