@@ -70,7 +70,7 @@ func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, e
 	if err != nil {
 		return analysis.Cost{}, err
 	}
-	err = r.checkFormula(net)
+	_, err = r.model(net)
 	seconds := gof.NewProfiler(net).Seconds(net)
 	return analysis.Cost{CPUSeconds: 2*seconds + min(100*seconds, randomSeconds), Bytes: 1e7 + 300*float64(net.Size()+len(net.Ties))}, err
 }
@@ -81,7 +81,11 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 	if err != nil {
 		return nil, err
 	}
-	statistics, err := r.statistics(ctx, net)
+	counted, err := r.model(net)
+	if err != nil {
+		return nil, err
+	}
+	statistics, err := statisticsOf(ctx, counted, net)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +102,7 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 	}
 	described.Blocks = slices.Concat(
 		[]report.Block{{Facts: s.facts()}}, statisticsBlocks(statistics), s.shapeBlocks(), s.coreBlocks(),
-		weightBlocks(net), attributeBlocks(net), r.nextSteps(net))
+		weightBlocks(net), attributeBlocks(net), r.nextSteps(net, counted))
 	if net.Citation != "" {
 		described.Provenance = []report.Fact{{Label: "Data", Value: net.Citation}}
 	}

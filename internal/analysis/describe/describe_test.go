@@ -47,6 +47,23 @@ func TestFlorentineMarriages(t *testing.T) {
 	}
 }
 
+func TestWeightedTermsNeedNoBase(t *testing.T) {
+	triangle := []network.Tie{{From: 0, To: 1}, {From: 0, To: 2}, {From: 1, To: 2}}
+	env := &analysis.Local{Networks: map[string]*network.Network{
+		"counts": network.Empty(3).WithTies(triangle, []float64{1, 2, 4}), "reals": network.Empty(3).WithTies(triangle, []float64{-0.5, 2, 3}),
+	}}
+	// n² times the triangle density is 6/3 times the product of the weights.
+	for body, want := range map[string][]Statistic{
+		`"network":"counts","formula":"sum + nonzero"`: {{"sum", 7}, {"nonzero", 3}},
+		`"network":"counts","formula":"hom_triangle"`:  {{"hom_triangle", 16}},
+		`"network":"reals","formula":"hom_triangle"`:   {{"hom_triangle", -6}},
+	} {
+		if got, _ := testrun.Result[Result](t, env, `{"kind":"describe",`+body+`}`); !slices.Equal(got.Statistics, want) {
+			t.Errorf("%s: got %v, want %v", body, got.Statistics, want)
+		}
+	}
+}
+
 func TestMixingMatrix(t *testing.T) {
 	// R's mixingmatrix gives these counts; 96 of the 306 pairs lie within a group.
 	want := "72% of ties join nodes of the same group; by chance 31% would. group Loyal Outcasts Turks Loyal 23 2 9 Outcasts 1 10 7 Turks 5 1 30"

@@ -3,6 +3,8 @@ package describe
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"ergmlab/internal/analysis"
@@ -13,29 +15,37 @@ import (
 	"ergmlab/internal/report"
 )
 
-// model returns nil if there is no formula.
-func (r *Request) model() *spec.Model {
+// model returns nil if there is no formula. A weighted formula needs no base measure here,
+// since its statistics are the same under any that allows the weights.
+func (r *Request) model(net *network.Network) (*spec.Model, error) {
 	if strings.TrimSpace(r.Formula) == "" {
-		return nil
+		return nil, nil
 	}
-	return &spec.Model{Formula: r.Formula, Base: r.Base, K: analysis.NoBound}
+	m := &spec.Model{Formula: r.Formula, Base: r.Base, K: analysis.NoBound}
+	if m.Weighted() {
+		_, err := m.BindWeighted(net)
+		return m, err
+	}
+	_, err := m.Binary(net)
+	if err == nil {
+		return m, nil
+	}
+	weights := append([]float64{0, 1}, net.Weights...)
+	for _, m.Base = range []string{"poisson(1)", fmt.Sprintf("uniform(%g,%g)", slices.Min(weights), slices.Max(weights))} {
+		if _, refused := m.BindWeighted(net); refused == nil {
+			return m, nil
+		}
+	}
+	return nil, err
 }
 
-func (r *Request) checkFormula(net *network.Network) (err error) {
-	if m := r.model(); m != nil && m.Weighted() {
-		_, err = m.BindWeighted(net)
-	} else if m != nil {
-		_, err = m.Binary(net)
-	}
-	return err
-}
-
-func (r *Request) statistics(ctx context.Context, net *network.Network) ([]Statistic, error) {
+// statisticsOf counts the terms of a model, if there is one.
+func statisticsOf(ctx context.Context, m *spec.Model, net *network.Network) ([]Statistic, error) {
 	statistics := []Statistic{}
-	if r.model() == nil {
+	if m == nil {
 		return statistics, nil
 	}
-	names, values, err := r.model().Statistics(ctx, net)
+	names, values, err := m.Statistics(ctx, net)
 	for s, value := range values {
 		statistics = append(statistics, Statistic{names[s], report.Number(value)})
 	}
@@ -58,13 +68,14 @@ func statisticsBlocks(statistics []Statistic) []report.Block {
 	return []report.Block{{Heading: "The formula's statistics", Table: table}}
 }
 
-func (r *Request) nextSteps(net *network.Network) []report.Block {
+func (r *Request) nextSteps(net *network.Network, counted *spec.Model) []report.Block {
 	if net.Pairs() == 0 {
 		return nil
 	}
 	fitting := &fit.Request{Model: spec.Model{Source: r.Source, Base: r.Base, Formula: cmp.Or(strings.TrimSpace(r.Formula), "edges")}, Seeded: analysis.Seeded{Seed: 1}}
 	actions := []report.Action{analysis.OfferForm("Fit a model", fitting), analysis.OfferForm("Count a formula's statistics", r)}
-	if strings.TrimSpace(r.Formula) != "" {
+	// A base that only stood in for counting is no choice of model.
+	if counted != nil && counted.Base == r.Base {
 		actions[0] = analysis.Offer("Fit this formula", fitting)
 	}
 	return []report.Block{{Heading: "Next steps", Actions: actions}}
