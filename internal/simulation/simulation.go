@@ -93,7 +93,10 @@ func (p *pilot) branch(ctx context.Context) (draws *estimate.Draws, burnIn int, 
 	s := &sampling{Law: l, plan: plan, start: estimate.Start{Origin: estimate.Observed, Saved: p.chains[0].Save()}}
 	if s.plan.Interval == 0 {
 		// An autocorrelation time is two relaxation times, so neighbours correlate by 5%.
-		s.plan.Interval = int(math.Ceil(max(1.5*p.time, 2*float64(p.sweep))))
+		// The statistics may forget sooner than the rest, so it also lets the ties turn over.
+		net := l.NetworkOf(p.chains[0].Chain)
+		turnover := max(l.Family.Sweep(), 2*min(len(net.Ties), int(net.Pairs())-len(net.Ties)))
+		s.plan.Interval = int(math.Ceil(max(1.5*p.time, 2*float64(turnover))))
 	}
 	// Each chain follows the law from its first step. Parting only makes them independent,
 	// so it is never longer than their draws.

@@ -41,7 +41,7 @@ func (*Request) Redraw(_ context.Context, data json.RawMessage, controls map[str
 
 func drawing(p *picture.Picture, style picture.Style) []report.Block {
 	figures := []report.Figure{p.Figure("network", "The network", style)}
-	if len(p.X) <= nestedUpTo && len(p.Ends) <= 8*nestedUpTo && p.Part == "" {
+	if len(p.X) <= nestedUpTo && p.Part == "" {
 		figures = append(figures, p.Nested("nested-cores", "Its nested cores", style))
 	}
 	return []report.Block{{Private: true, Figures: figures}}

@@ -83,7 +83,10 @@ func DensityFigures(names []string, draws *estimate.Draws, observed []float64) [
 		if width == 0 || !slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) }) {
 			low, width = low-0.5, max(1, math.Ceil(width))
 		}
-		bars := report.Series{Mark: report.Bars, Y: make([]report.Number, int((floats.Max(values)-low)/width)+1)}
+		// Draws far from the observed value need bars wide enough to see, and a lone bar
+		// needs a neighbour to give it its width.
+		width = max(width, math.Floor(math.Abs(observed[s]-low)/(4*bins)))
+		bars := report.Series{Mark: report.Bars, Y: make([]report.Number, max(2, int((floats.Max(values)-low)/width)+1))}
 		for _, value := range values {
 			bars.Y[int((value-low)/width)] += report.Number(1 / (width * float64(len(values))))
 		}

@@ -14,6 +14,11 @@ func (p *Picture) Nested(id, title string, style Style) report.Figure {
 	shells := slices.Compact(slices.Sorted(slices.Values(cores.Values)))
 	onRings := *p
 	onRings.X, onRings.Y = slices.Clone(p.X), slices.Clone(p.Y)
+	// More ties than this would hide the discs.
+	const tiesUpTo = 200
+	if len(p.Ends) > 2*tiesUpTo {
+		onRings.Ends, onRings.Weights = nil, nil
+	}
 	var discs []report.Series
 	// The innermost disc is the most crowded with ties, so it gets the room of three rings.
 	width := 0.5 / float64(len(shells)+2)
@@ -32,6 +37,9 @@ func (p *Picture) Nested(id, title string, style Style) report.Figure {
 	figure.Series = append(discs, figure.Series...)
 	figure.Caption = "Each disc is a k-core: the largest set of nodes in which all have at least k neighbours. " +
 		"Cores lie within each other, and the k of the innermost is the degeneracy."
+	if len(onRings.Ends) < len(p.Ends) {
+		figure.Caption += " The ties are left out."
+	}
 	return figure
 }
 

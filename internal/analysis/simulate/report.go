@@ -36,6 +36,7 @@ func (s *simulated) report() (*report.Report, error) {
 	drawn.Blocks = []report.Block{{Verdict: verdict, Actions: s.actions(verdict)}}
 	if verdict.Tone != report.Good {
 		drawn.Notes = slices.Insert(drawn.Notes, 0, verdict.Headline+". "+verdict.Detail)
+		pilot.Folded = false
 		drawn.Blocks = append(drawn.Blocks, pilot)
 	}
 	if s.Draws == nil {
