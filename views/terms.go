@@ -52,6 +52,12 @@ func weightedFamilies() []termFamily {
 		if !found {
 			kin, _ = term.Lookup("edges")
 		}
+		if d.AlsoBinary {
+			if kin.Name != d.Name {
+				continue // It is an alias.
+			}
+			definition.Suits, definition.Aliases = kin.Suits, kin.Aliases
+		}
 		definition.Motif = kin.Motif
 		valuedTerms.terms = append(valuedTerms.terms, definition)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -167,6 +168,23 @@ func TestAFormKeepsItsInputAndPointsAtTheFault(t *testing.T) {
 		t.Errorf("the form came back with %q and k = %q", formula, k)
 	}
 	b.audit()
+}
+
+func TestCompletionsSuitTheModel(t *testing.T) {
+	b := newBrowser(t, workingSite(t))
+	for _, test := range []struct{ form, typed, offered, withheld string }{
+		{"fit?network=flomarriage", "gw", "gwdegree", "gwidegree"},
+		{"fit?network=zach&base=poisson(1)", "nodec", "nodecovar", "nodeocov"},
+		{"limit", "e", "hom_edge", "equalto"},
+	} {
+		b.open("/new/" + test.form)
+		b.until(`!location.search || document.querySelector("[data-kind]")`)
+		b.fill("#field-formula", test.typed)
+		names := evaluate[[]string](b, `[...document.querySelectorAll(".completions code")].map(code => code.textContent)`)
+		if !slices.Contains(names, test.offered) || slices.Contains(names, test.withheld) {
+			t.Errorf("%s offers %q", test.form, names)
+		}
+	}
 }
 
 func TestTickedFitsAreCompared(t *testing.T) {

@@ -55,7 +55,9 @@ class FormulaBox {
     const base = this.form.elements.namedItem("base");
     const weighted = base instanceof HTMLInputElement && (base.required || base.value.trim() !== "");
     const kind = Number(all(this.observed, "[data-kind]")[0]?.dataset.kind ?? -1);
-    return this.cards.filter((card) => (card.dataset.weighted !== undefined) === weighted && Number(card.dataset.suits) & kind);
+    // A weighted model without a network is a limit, which only homomorphism terms have.
+    const limit = weighted && !this.form.elements.namedItem("network");
+    return this.cards.filter((card) => (card.dataset.weighted !== undefined) === weighted && Number(card.dataset.suits) & kind && (!limit || card.closest("#family-homomorphism")));
   }
 
   offer() {
