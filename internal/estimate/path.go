@@ -153,10 +153,19 @@ func (path Path) curve(first, last *station) func(position float64) *station {
 	}
 	leaving, arriving := detour(first), detour(last)
 	bounds := Problem{Allowed: path.Allowed}
-	return func(u float64) *station {
+	at := func(u, bend float64) []float64 {
 		straight := between(path.From.Coefficients, path.To, u)
-		bent := numeric.Moved(numeric.Moved(straight, path.Bend, -u*(1-u)*(1-u), leaving), path.Bend, u*u*(1-u), arriving)
-		return &station{position: u, coefficients: bounds.inside(straight, bent)}
+		return numeric.Moved(numeric.Moved(straight, path.Bend, -bend*u*(1-u)*(1-u), leaving), path.Bend, bend*u*u*(1-u), arriving)
+	}
+	// Variances have no bound at the edge of what is allowed, so the curve goes at most halfway there.
+	bend := 1.0
+	for u := 1.0 / 64; u < 1; u += 1.0 / 64 {
+		for bend > 1e-6 && !bounds.allows(at(u, 2*bend)) {
+			bend /= 2
+		}
+	}
+	return func(u float64) *station {
+		return &station{position: u, coefficients: bounds.inside(at(u, 0), at(u, bend))}
 	}
 }
 
