@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"ergmlab/internal/estimate"
@@ -77,6 +79,19 @@ func TestQuadratureMatchesClosedForms(t *testing.T) {
 		want, q := m.Base.Tilted(tilt), quadrature{support: m.support, spread: m.habits().spread, tolerance: 1e-12}
 		got := q.over(func(x float64) float64 { return m.Base.LogDensity(x) + tilt*x }, m.habits().low)
 		near(t, base, got, want.L, 1e-6)
+	}
+}
+
+func TestClosedFormLikelihoodMatchesQuadrature(t *testing.T) {
+	for _, base := range []string{"poisson(2)", "binomial(7)", "geometric"} {
+		m, coefficients := must(Bind(testnet.Load(t, "zach"), base, "sum + nonzero + hom_triangle")), []float64{-0.3, -2, -0.1}
+		l := m.pseudolikelihood(m.observedState(), m.table().pairs, 1e-12)
+		got := l.measure(t.Context(), coefficients)
+		l.linear = false
+		want := l.measure(t.Context(), coefficients)
+		if math.Abs(got.Value-want.Value) > 1e-7 || !floats.EqualApprox(got.Gradient, want.Gradient, 1e-8) || !mat.EqualApprox(got.Curvature, want.Curvature, 1e-8) {
+			t.Errorf("%s: %v, want %v", base, got, want)
+		}
 	}
 }
 

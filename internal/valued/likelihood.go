@@ -19,7 +19,8 @@ type likelihood struct {
 	// shapedTotals holds the shaped statistics of the sites' weights, and logBase their density under the base.
 	shapedTotals []float64
 	logBase      float64
-	// linear is set if each law is the base under a plain tilt.
+	// linear is set if each law is the base under a plain tilt, but for a change in the
+	// mass at zero by the second shape.
 	linear bool
 	rule   quadrature
 
@@ -63,8 +64,9 @@ func (m *Model) pseudolikelihood(s *State, pairs []pair, tolerance float64) *lik
 
 func (m *Model) newLikelihood(v view, pairs []pair, tolerance float64) *likelihood {
 	l := &likelihood{
-		Model: m, view: v, shapedTotals: make([]float64, m.Dim()), linear: len(m.shapes) == 1,
-		rule: quadrature{support: m.support, breaks: m.breaks, spread: m.habits().spread, tolerance: tolerance},
+		Model: m, view: v, shapedTotals: make([]float64, m.Dim()),
+		linear: len(m.shapes) == 1 || len(m.shapes) == 2 && m.shapes[1] == nonZero && m.support.Discrete,
+		rule:   quadrature{support: m.support, breaks: m.breaks, spread: m.habits().spread, tolerance: tolerance},
 	}
 	for _, t := range v.terms {
 		l.linear = l.linear && t.Degree == 1
@@ -138,7 +140,9 @@ func (l *likelihood) featuresAt(s site, x float64) []float64 {
 // and centred products.
 func (l *likelihood) integrate(s site) float64 {
 	if l.linear {
-		return l.tilt(s)
+		if logNormalizer, accurate := l.tilt(s); accurate {
+			return logNormalizer
+		}
 	}
 	logNormalizer := l.rule.over(func(x float64) float64 {
 		return l.Base.LogDensity(x) + floats.Dot(l.tilts, l.featuresAt(s, x))
@@ -171,17 +175,36 @@ func (l *likelihood) addProducts(x []float64, scale float64) {
 	}
 }
 
-// tilt is integrate in closed form, where every feature is linear in the weight.
-func (l *likelihood) tilt(s site) float64 {
+// tilt is integrate in closed form. It loses its digits where nearly all mass is at zero.
+func (l *likelihood) tilt(s site) (logNormalizer float64, accurate bool) {
 	step := l.rule.spread
 	slopes := l.featuresAt(s, s.weight+step)
 	floats.Scale(1/step, slopes)
+	clear(slopes[:len(l.shapes)])
 	slopes[0] = 1
 	tilt := floats.Dot(l.tilts, slopes)
-	law := l.Base.Tilted(tilt)
+	law, tied, untied := l.Base.Tilted(tilt), 1.0, 0.0
+	if len(l.shapes) == 2 {
+		logZero := l.Base.LogDensity(0)
+		plainTied := -math.Expm1(logZero - law.L)
+		if plainTied < 1e-4 {
+			return 0, false
+		}
+		logTied := l.tilts[1] + law.L + math.Log(plainTied)
+		law.L = floats.LogSumExp([]float64{logZero, logTied})
+		tied, untied = math.Exp(logTied-law.L), math.Exp(logZero-law.L)
+		meanTie := law.Mean / plainTied
+		law.Mean, law.Variance = tied*meanTie, tied*(law.Variance/plainTied+meanTie*meanTie*(untied-(1-plainTied)))
+	}
 	floats.ScaleTo(l.featureMeans, law.Mean-s.weight, slopes)
 	l.featureMeans[0] = law.Mean
 	clear(l.featureProducts)
 	l.addProducts(slopes, law.Variance)
-	return law.L - (tilt-l.tilts[0])*s.weight
+	if size := len(slopes); len(l.shapes) == 2 {
+		for at, slope := range slopes {
+			l.featureProducts[size+at], l.featureProducts[at*size+1] = slope*law.Mean*untied, slope*law.Mean*untied
+		}
+		l.featureMeans[1], l.featureProducts[size+1] = tied, tied*untied
+	}
+	return law.L - (tilt-l.tilts[0])*s.weight, true
 }

@@ -135,7 +135,7 @@ func numberRepeats(names []string) {
 func (m *Model) CheckWork() error {
 	for _, t := range m.coupled {
 		if t.Work > maxWork {
-			return badinput.Errorf("%s is too costly to sample on %d nodes; use a smaller network or a simpler motif", t.Names[0], m.Network.Size())
+			return badinput.Errorf("%s is too costly to sample on %d nodes; use a smaller network or a simpler term", t.Names[0], m.Network.Size())
 		}
 	}
 	return nil

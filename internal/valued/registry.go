@@ -69,6 +69,16 @@ func Catalogue() []Definition {
 	return slices.SortedFunc(maps.Values(registry), func(a, b Definition) int { return cmp.Compare(a.Name, b.Name) })
 }
 
+// OnlyWeighted reports whether a formula has a term that no binary model has.
+func OnlyWeighted(text string) bool {
+	root, err := formula.Parse(text)
+	return err == nil && slices.ContainsFunc(root.Summands(), func(call *formula.Node) bool {
+		_, weighted := registry[call.Text]
+		_, binary := term.Lookup(call.Text)
+		return weighted && !binary
+	})
+}
+
 func bindFormula(net *network.Network, support base.Support, root *formula.Node) (all []Term, err error) {
 	for _, call := range root.Summands() {
 		terms, err := bindTerm(net, support, call)

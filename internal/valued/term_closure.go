@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 
+	"gonum.org/v1/gonum/floats"
+
 	"ergmlab/internal/formula"
 )
 
@@ -60,24 +62,38 @@ func meet(rooted bool, x, y float64) float64 {
 	}
 }
 
+// maxDenseNodes limits closure terms where every path must be visited to set a chain up.
+const maxDenseNodes = 800
+
 func (rule closureRule) term(b binding, name string) Term {
 	b.needOneMode()
+	work := 10 + 20*float64(len(b.net.Ties))/float64(b.net.Size())
+	if b.net.Size() > maxDenseNodes && (rule.summed || !b.support.Discrete) {
+		work = math.Inf(1)
+	}
 	return Term{
-		Names: []string{name}, Work: 10 + 20*float64(len(b.net.Ties))/float64(b.net.Size()),
-		New: func(s *State) Evaluator { return rule.on(s) },
+		Names: []string{name}, Work: work, New: rule.on,
 		Count: func(ctx context.Context, s *State, dst []float64) error {
-			c := rule.on(s)
+			c, ceiling := closure{closureRule: rule, State: s}, floats.Max(s.Matrix())
 			dst[0] = 0
-			for i := range s.n {
+			for i := 0; i < s.n && ctx.Err() == nil; i++ {
 				for j, x := range s.Out.Row(i) {
-					if j > i || s.Directed() {
-						dst[0] += meet(rule.rootedShare, x, c.backingOf(i, j))
+					if a, b := rule.ends(i, j); x != 0 && (j > i || s.Directed()) {
+						dst[0] += meet(rule.rootedShare, x, c.combined(a, b, -1, ceiling))
 					}
 				}
 			}
 			return ctx.Err()
 		},
 	}
+}
+
+// ends gives the start and the finish of the paths that back the tie from i to j.
+func (rule closureRule) ends(i, j int) (a, b int) {
+	if rule.cyclical {
+		return j, i
+	}
+	return i, j
 }
 
 type closure struct {
@@ -87,41 +103,37 @@ type closure struct {
 	paths []float64
 }
 
-func (rule closureRule) on(s *State) *closure {
-	c := &closure{rule, s, make([]float64, s.n*s.n)}
+func (rule closureRule) on(s *State) Evaluator {
+	c, ceiling := &closure{rule, s, make([]float64, s.n*s.n)}, floats.Max(s.Matrix())
 	for a := range s.n {
 		for b := range s.n {
-			if a != b {
-				c.paths[a*s.n+b] = c.combined(a, b, -1)
+			if b > a || b < a && s.Directed() {
+				c.store(a, b, c.combined(a, b, -1, ceiling))
 			}
 		}
 	}
 	return c
 }
 
-// combined recounts the paths from a to b, without the one through a given node.
-func (c *closure) combined(a, b, without int) (strength float64) {
+// combined recounts the paths from a to b, without the one through a given node. No path
+// is stronger than the ceiling, so a search for the strongest can stop there.
+func (c *closure) combined(a, b, without int, ceiling float64) (strength float64) {
 	first, second, arriving := c.Out.Row(a), c.In.Row(b), c.In.ties(b)
 	for word, leaving := range c.Out.ties(a) {
 		for both := leaving & arriving[word]; both != 0; both &= both - 1 {
 			k := word<<6 + bits.TrailingZeros64(both)
-			if path := meet(c.rootedPath, first[k], second[k]); k == without {
-				continue
-			} else if c.summed {
+			switch path := meet(c.rootedPath, first[k], second[k]); {
+			case k == without:
+			case c.summed:
 				strength += path
-			} else if path > strength {
+			case path >= ceiling:
+				return path
+			case path > strength:
 				strength = path
 			}
 		}
 	}
 	return strength
-}
-
-func (c *closure) backingOf(i, j int) float64 {
-	if c.cyclical {
-		i, j = j, i
-	}
-	return c.paths[i*c.n+j]
 }
 
 // after is the strength from a to b once one leg of the path through a node has changed.
@@ -134,18 +146,19 @@ func (c *closure) after(a, b, through int, from, to, other float64) float64 {
 		if rest := all - was; rest > 1e-9*all {
 			return rest + is
 		}
-		return c.combined(a, b, through) + is
+		return c.combined(a, b, through, all) + is
 	case is >= all:
 		return is
 	case was < all:
 		return all
 	default:
-		return max(is, c.combined(a, b, through))
+		return max(is, c.combined(a, b, through, all))
 	}
 }
 
 func (c *closure) Change(i, j int, from, to float64, dst []float64) {
-	backing := c.backingOf(i, j)
+	a, b := c.ends(i, j)
+	backing := c.paths[a*c.n+b]
 	change := meet(c.rootedShare, to, backing) - meet(c.rootedShare, from, backing)
 	// The pair begins paths i→j→k and ends paths k→i→j, each of which backs one tie.
 	onward, backed := c.Out, c.Out

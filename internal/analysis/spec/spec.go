@@ -13,6 +13,7 @@ import (
 	"ergmlab/internal/network"
 	"ergmlab/internal/report"
 	"ergmlab/internal/term"
+	"ergmlab/internal/valued"
 )
 
 // Model is embedded by requests.
@@ -30,6 +31,9 @@ func (s *Model) Weighted() bool { return strings.TrimSpace(s.Base) != "" }
 // Binary binds the formula, the bound and the constraints to a network.
 func (s *Model) Binary(net *network.Network) (*model.Model, error) {
 	terms, err := term.Bind(net, s.Formula)
+	if err != nil && valued.OnlyWeighted(s.Formula) {
+		return nil, badinput.Errorf("this formula has terms of weighted models, so it needs a base measure (--base), such as poisson(1) for counts")
+	}
 	if err != nil {
 		return nil, err
 	}
