@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/numeric"
 )
@@ -30,12 +32,13 @@ func (f *fitter) decay(statistic int) float64 {
 	return t.Curve.Decay
 }
 
-// nearEnough is the largest change of a decay that the first-order model follows well.
-func (f *fitter) nearEnough(decay, stdError float64) float64 {
+// nearEnough is the largest change of a decay that needs no further round: one that the
+// first-order model follows well, or that is lost in the noise of a fit of this precision.
+func (f *fitter) nearEnough(decay, stdError, precision float64) float64 {
 	if f.Pseudo {
 		return 1e-6
 	}
-	return min(0.15*max(1, decay), max(0.03, stdError/2))
+	return max(0.03, min(0.15*max(1, decay), stdError/2), 2*precision*stdError)
 }
 
 func (f *fitter) fitWithDecays(ctx context.Context) (*estimate.Summary, error) {
@@ -70,7 +73,7 @@ func (f *fitter) fitNearDecays(ctx context.Context, decays []int) (*estimate.Sum
 			return summary, err
 		}
 		pinned := len(f.pinned)
-		settled, err := f.moveDecays(decays, summary.Coefficients, summary.Coefficients, func(s int) float64 { return 2 * summary.StdError(s) })
+		settled, err := f.moveDecays(decays, summary.Coefficients, summary.Coefficients, summary.Covariance, estimate.Precision)
 		if err != nil || settled && len(f.pinned) == pinned {
 			return summary, err
 		}
@@ -96,7 +99,7 @@ func (f *fitter) scoreDecays(ctx context.Context, decays []int) (settled bool, e
 	}
 	inverse := numeric.Embed(numeric.Invert(numeric.PickSquare(sketch.Information, free)), free, f.model.Dim())
 	clear(f.pinned)
-	return f.moveDecays(decays, sketch.Coefficients, numeric.Times(inverse, sketch.Score), func(s int) float64 { return math.Sqrt(inverse.At(s, s)) })
+	return f.moveDecays(decays, sketch.Coefficients, numeric.Times(inverse, sketch.Score), inverse, roughPrecision)
 }
 
 // sketch fits everything but the decays, and returns the coefficients that were free.
@@ -119,7 +122,7 @@ func (f *fitter) sketch(ctx context.Context) (*estimate.Sketch, []int, error) {
 
 // moveDecays acts on the derivatives' coefficients, which are in slopes. It reports
 // whether every decay is near enough already, or rests at an end of its range.
-func (f *fitter) moveDecays(decays []int, coefficients, slopes []float64, stdError func(statistic int) float64) (settled bool, err error) {
+func (f *fitter) moveDecays(decays []int, coefficients, slopes []float64, covariance *mat.SymDense, precision float64) (settled bool, err error) {
 	settled = true
 	moved := map[int]float64{}
 	for _, s := range decays {
@@ -131,10 +134,16 @@ func (f *fitter) moveDecays(decays []int, coefficients, slopes []float64, stdErr
 			f.pinned[s] = true
 			continue
 		}
-		if math.Abs(shift) > f.nearEnough(decay, stdError(s)/math.Abs(coefficients[s-1])) || decay+shift < 0 {
+		if math.Abs(shift) > f.nearEnough(decay, math.Sqrt(covariance.At(s, s))/math.Abs(coefficients[s-1]), precision) || decay+shift < 0 {
 			settled = false
 		}
-		longest := max(0.4, decay/2)
+		// Scoring can overshoot to and fro, so each turn shortens the steps.
+		if shift*f.lastShifts[s] < 0 {
+			f.turns++
+		}
+		f.lastShifts[s] = shift
+		longest := max(0.4, decay/2) / float64(1+f.turns)
+		shift /= 1 + float64(min(f.turns, 4))/4
 		moved[s] = max(0, min(maxDecay, decay+max(-longest, min(longest, shift))))
 	}
 	if !settled {

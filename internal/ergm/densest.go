@@ -9,6 +9,7 @@ import (
 
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/model"
+	"ergmlab/internal/network"
 )
 
 // densest grows the graph with the most ties, triangles and two-stars that the bound
@@ -21,12 +22,6 @@ func (f Family) densest(ctx context.Context, coefficients []float64) (estimate.E
 	if err != nil {
 		return estimate.Extreme{}, err
 	}
-	tiesOf := func(v int) int {
-		if m.Bounded() {
-			return min(v, m.Support.K)
-		}
-		return v
-	}
 	heaviest := estimate.Extreme{Statistics: slices.Clone(tracker.Statistics), LogWeight: floats.Dot(coefficients, tracker.Statistics)}
 	dependentShare := make([]float64, len(coefficients))
 	for s := range dependentShare {
@@ -38,10 +33,10 @@ func (f Family) densest(ctx context.Context, coefficients []float64) (estimate.E
 	gains := []float64{0}
 	for v := 1; v < min(net.Size(), grownNodes) && ctx.Err() == nil; v++ {
 		before := floats.Dot(dependentShare, tracker.Statistics)
-		for u := range int32(tiesOf(v)) {
-			join(tracker, m, u, int32(v))
+		for _, tie := range f.appendDensest(nil, v) {
+			tracker.Add(tie.From, tie.To)
 		}
-		gains = append(gains, (floats.Dot(dependentShare, tracker.Statistics)-before)/float64(max(1, tiesOf(v))))
+		gains = append(gains, (floats.Dot(dependentShare, tracker.Statistics)-before)/float64(max(1, f.earlierTies(v))))
 		if weight := floats.Dot(coefficients, tracker.Statistics); weight > heaviest.LogWeight {
 			heaviest = estimate.Extreme{Statistics: slices.Clone(tracker.Statistics), LogWeight: weight, Escaped: tracker.Graph.Ties() > f.MaxTies}
 		}
@@ -52,25 +47,41 @@ func (f Family) densest(ctx context.Context, coefficients []float64) (estimate.E
 	}
 	last, ties := len(gains)-1, 0
 	for v := range last + 1 {
-		ties += tiesOf(v)
+		ties += f.earlierTies(v)
 	}
 	weight := floats.Dot(coefficients, tracker.Statistics)
 	independentGain := (weight - floats.Dot(dependentShare, tracker.Statistics)) / float64(max(1, ties))
 	slope := (gains[last] - gains[last*3/4]) / float64(max(1, last-last*3/4))
 	for v := last + 1; v < net.Size(); v++ {
-		weight += float64(tiesOf(v)) * (independentGain + gains[last] + slope*float64(v-last))
+		weight += float64(f.earlierTies(v)) * (independentGain + gains[last] + slope*float64(v-last))
 	}
 	if weight > heaviest.LogWeight {
 		heaviest = estimate.Extreme{Statistics: tracker.Statistics, LogWeight: weight, Escaped: true}
 	}
+	// A bound leaves room for hubs, and each further hub can be a mode of its own.
+	heaviest.Offered = m.Bounded() && slope > 0 && net.Size() <= maxHubNodes && net.Size()*m.Support.K <= f.MaxTies/2
 	return heaviest, ctx.Err()
 }
 
-func join(tracker *model.Tracker, m *model.Model, u, v int32) {
-	if model.CanTie(m.Network, u, v) {
-		tracker.Add(u, v)
-		if m.Network.Directed {
-			tracker.Add(v, u)
+const maxHubNodes = 4096
+
+// earlierTies is the number of earlier nodes that node v joins in the densest graph.
+func (f Family) earlierTies(v int) int {
+	if f.Model.Bounded() {
+		return min(v, f.Model.Support.K)
+	}
+	return v
+}
+
+// appendDensest appends node v's ties to earlier nodes in the densest graph.
+func (f Family) appendDensest(ties []network.Tie, v int) []network.Tie {
+	for u := range int32(f.earlierTies(v)) {
+		if model.CanTie(f.Model.Network, u, int32(v)) {
+			ties = append(ties, network.Tie{From: u, To: int32(v)})
+			if f.Model.Network.Directed {
+				ties = append(ties, network.Tie{From: int32(v), To: u})
+			}
 		}
 	}
+	return ties
 }

@@ -47,6 +47,11 @@ func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients
 		if _, err := binary.Decode(start.Saved, binary.LittleEndian, ties); err != nil {
 			return nil, fmt.Errorf("reading a saved network: %w", err)
 		}
+	} else if start.Origin == estimate.Densest {
+		ties = nil
+		for v := range f.Model.Network.Size() {
+			ties = f.appendDensest(ties, v)
+		}
 	}
 	chain, err := sampler.New(ctx, f.Model, ties, random)
 	if err != nil {

@@ -37,6 +37,9 @@ type fitter struct {
 	offsets []int
 	// pinned marks the decays that rest at an end of their range.
 	pinned map[int]bool
+	// lastShifts holds each decay's latest move, and turns counts their changes of direction.
+	lastShifts map[int]float64
+	turns      int
 	// resume holds the coefficients of the latest rough fit.
 	resume []float64
 	// offTarget is set if no network was found with exactly the target statistics.
@@ -48,7 +51,7 @@ func Fit(ctx context.Context, engine *estimate.Engine, m *model.Model, options O
 	if err := Check(m, options); err != nil {
 		return nil, err
 	}
-	f := &fitter{Options: options, engine: engine, reported: m.Dim(), pinned: map[int]bool{}}
+	f := &fitter{Options: options, engine: engine, reported: m.Dim(), pinned: map[int]bool{}, lastShifts: map[int]float64{}}
 	var err error
 	if f.model, f.tieCount, err = withTieCount(m); err != nil {
 		return nil, err

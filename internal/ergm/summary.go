@@ -43,6 +43,9 @@ func (f *fitter) summarizeDesign(ctx context.Context, d design, fit *logit.Fit) 
 func (f *fitter) summarizeSampled(p *problem, result *estimate.Result) *estimate.Summary {
 	summary := f.newSummary(result, p.Observed)
 	if result.Verdict == estimate.NotConverged {
+		if f.offTarget {
+			summary.Notes = append(summary.Notes, "No network with exactly the target statistics was found within the bound, so they may be impossible.")
+		}
 		return summary
 	}
 	if f.model.Support.FixesCounts() {

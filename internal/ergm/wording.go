@@ -24,7 +24,8 @@ func (f *fitter) wordPairs(d design, divergence *logit.Divergence, null []float6
 			continue
 		}
 		phrase := "there are no ties " + where
-		if divergence.Gone[2*group] {
+		// Under a bound, some untied pairs are missing from the design.
+		if divergence.Gone[2*group] && !f.model.Bounded() {
 			phrase = "every pair " + where + " is tied"
 		} else if !divergence.Gone[2*group+1] {
 			continue

@@ -3,11 +3,26 @@ package estimate
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 )
 
-var sparseAndDense = []Origin{Sparse, Sparse, Dense, Dense}
+// freshTeam returns a pair of chains for each kind of start.
+func (e *Engine) freshTeam(ctx context.Context, p *Problem, coefficients []float64) (*team, error) {
+	origins := []Origin{Sparse, Sparse, Dense, Dense}
+	if p.Extreme != nil {
+		extreme, err := p.Extreme(ctx, coefficients)
+		if err != nil {
+			return nil, err
+		}
+		if extreme.Offered {
+			origins = append(origins, Densest, Densest)
+		}
+	}
+	return e.newTeam(p.Family, origins...), nil
+}
 
 const (
 	// checkTimes is the length of the check, all chains together, in autocorrelation times.
@@ -24,7 +39,10 @@ const (
 // come to the statistics that the estimate promises, and stay there.
 func (e *Engine) check(ctx context.Context, top *summit, time float64) (*Draws, error) {
 	e.begin("Checking from sparse and dense starts", 0.2, (checkTimes+8*arrivalTimes)*time)
-	chains := e.newTeam(top.Family, sparseAndDense...)
+	chains, err := e.freshTeam(ctx, top.Problem, top.coefficients)
+	if err != nil {
+		return nil, err
+	}
 	defer dismiss(ctx, chains.walkers)
 	chains.time = time
 	follow, interval := law{coefficients: top.coefficients}, chains.interval()
@@ -65,6 +83,7 @@ type promise struct {
 	means      []float64
 	covariance *mat.SymDense
 	time       float64
+	free       []int
 	// worth is the effective number of draws behind it.
 	worth  float64
 	broken int
@@ -72,7 +91,7 @@ type promise struct {
 
 func newPromise(top *summit, time float64) *promise {
 	fitted := top.whole.at(top.coefficients)
-	p := &promise{covariance: fitted.covariance(), time: time, worth: top.whole.steps() / time * fitted.evenness()}
+	p := &promise{free: top.Free, covariance: fitted.covariance(), time: time, worth: top.whole.steps() / time * fitted.evenness()}
 	for s, mean := range fitted.mean {
 		p.means = append(p.means, top.Observed[s]+mean)
 	}
@@ -88,6 +107,10 @@ func (p *promise) widestGap(draws *Draws) (statistic int, widest float64) {
 			continue
 		}
 		series := draws.Series(s)
+		// A promise that leans on rare draws is wide enough to cover any chain.
+		if own := stat.Variance(slices.Concat(series...), nil); slices.Contains(p.free, s) {
+			variance = min(variance, 4*own+variance/100)
+		}
 		for first := 0; first < len(series); first += 2 {
 			pair := series[first : first+2]
 			worth := float64(pair.Len()*draws.Interval) / p.time

@@ -12,9 +12,6 @@ import (
 	"ergmlab/internal/rng"
 )
 
-// slowSweeps is the autocorrelation time beyond which flat-histogram chains do better.
-const slowSweeps = 300
-
 // Fit finds the maximum-likelihood estimate, checks it, and measures its likelihood. It
 // turns to flat-histogram chains by itself when ordinary ones are slow or disagree. A fit
 // that fails for statistical reasons is a Result with the verdict NotConverged.
@@ -23,11 +20,8 @@ func (e *Engine) Fit(ctx context.Context, p *Problem) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	patience, canFlatten := greatestPatience(p.Family), p.Flattens && p.axis(start).terms > 0
-	if canFlatten {
-		patience = min(patience, slowSweeps*float64(p.Family.Sweep()))
-	}
-	result, err := e.fitPlain(ctx, p, start, patience)
+	canFlatten := p.Flattens && p.axis(start).terms > 0
+	result, err := e.fitPlain(ctx, p, start, canFlatten)
 	if first := asTrouble(err); first != nil && canFlatten && !first.beyondReach {
 		if first.Cause == Disagreed || first.Cause == Outweighed {
 			start = first.Coefficients
@@ -37,7 +31,7 @@ func (e *Engine) Fit(ctx context.Context, p *Problem) (*Result, error) {
 			second.Draws = first.Draws
 		}
 		if second := asTrouble(err); second != nil && !second.beyondReach && first.Cause == TooSlow {
-			result, err = e.fitPlain(ctx, p, start, greatestPatience(p.Family))
+			result, err = e.fitPlain(ctx, p, start, false)
 		}
 	}
 	if trouble := asTrouble(err); trouble != nil {
@@ -66,7 +60,7 @@ func (e *Engine) Rough(ctx context.Context, p *Problem, precision float64) (*Ske
 		return nil, err
 	}
 	e.begin("Locating the estimate", 0.06, 200*float64(p.Family.Sweep()))
-	top, _, err := (&search{engine: e, problem: p, precision: precision}).plain(ctx, start, greatestPatience(p.Family))
+	top, _, err := (&search{engine: e, problem: p, precision: precision}).plain(ctx, start)
 	if err != nil {
 		return nil, err
 	}
@@ -82,9 +76,9 @@ func (e *Engine) MixingTime(ctx context.Context, family Family, coefficients []f
 	return chains.time, err
 }
 
-func (e *Engine) fitPlain(ctx context.Context, p *Problem, start []float64, patience float64) (*Result, error) {
+func (e *Engine) fitPlain(ctx context.Context, p *Problem, start []float64, canFlatten bool) (*Result, error) {
 	e.begin("Estimating", 0.3, 4000*float64(p.Family.Sweep()))
-	top, time, err := (&search{engine: e, problem: p, precision: Precision}).plain(ctx, start, patience)
+	top, time, err := (&search{engine: e, problem: p, precision: Precision, canFlatten: canFlatten}).plain(ctx, start)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +96,7 @@ func (e *Engine) fitFlat(ctx context.Context, p *Problem, start, mustCover []flo
 	if err != nil {
 		return nil, err
 	}
-	return e.conclude(ctx, top, p.calm(top.coefficients), &Result{Method: FlatHistogram, Check: f.runs[len(f.runs)-1].Draws, RoundTrips: f.roundTrips})
+	return e.conclude(ctx, top, f.landscape.calm(top.coefficients), &Result{Method: FlatHistogram, Check: f.runs[len(f.runs)-1].Draws, RoundTrips: f.roundTrips})
 }
 
 // conclude fills in the result. The normaliser is integrated up to the coefficients
@@ -164,6 +158,9 @@ func (top *summit) weighExtreme(ctx context.Context, logNormalizer float64) erro
 	extreme, err := top.Extreme(ctx, top.coefficients)
 	if err != nil {
 		return err
+	}
+	if top.Face != nil && floats.Dot(top.Face, extreme.Statistics) < floats.Dot(top.Face, top.Observed)-faceTolerance {
+		return nil
 	}
 	a, statistics := top.axis(top.coefficients), extreme.Statistics
 	place, places := a.place(statistics)-a.place(top.Observed), numeric.Times(top.whole.rows, a.direction)

@@ -17,6 +17,8 @@ type flatSearch struct {
 	chains       *team
 	coefficients []float64
 	landscape    *landscape
+	// lowest and highest are the ends of what the chains have visited.
+	lowest, highest float64
 	// crossing is the estimated number of steps from one end of the range to the other.
 	crossing float64
 	// crossings counts those made since the range last changed.
@@ -27,8 +29,8 @@ type flatSearch struct {
 }
 
 const (
-	leastRoundTrips = 24
-	leastCrossings  = 6
+	leastRoundTrips = 50
+	leastCrossings  = 12
 	recordsPerRound = 8000
 	// A wall matters if the mass beside it could shift the mean by this many deviations.
 	wallInfluence = 0.01
@@ -36,24 +38,13 @@ const (
 	flatBudget = 500
 )
 
-// calm halves the dependent terms' coefficients, which leaves one mode that ordinary chains can sample.
-func (p *Problem) calm(coefficients []float64) []float64 {
-	calm := slices.Clone(coefficients)
-	for _, c := range p.Free {
-		if p.Dependent[c] {
-			calm[c] /= 2
-		}
-	}
-	return calm
-}
-
 // start chooses a first range that covers the data, the calm law and any given statistics.
 func (f *flatSearch) start(ctx context.Context, mustCover []float64) error {
 	p := f.problem
-	a := p.axis(f.coefficients)
+	a := p.tempering(f.coefficients)
 	scouts := f.engine.newTeam(p.Family, Sparse, Sparse)
 	defer dismiss(ctx, scouts.walkers)
-	draws, err := scouts.draw(ctx, p.calm(f.coefficients), 100*scouts.time)
+	draws, err := scouts.draw(ctx, a.calm(f.coefficients), 100*scouts.time)
 	if err != nil {
 		return err
 	}
@@ -69,37 +60,53 @@ func (f *flatSearch) start(ctx context.Context, mustCover []float64) error {
 		low, high = min(low, a.place(mustCover)), max(high, a.place(mustCover))
 	}
 	f.landscape, f.crossing = newLandscape(a, low, high), 50*float64(p.Family.Sweep())
-	f.chains = f.engine.newTeam(p.Family, fourObserved...)
+	f.chains, f.lowest, f.highest = f.engine.newTeam(p.Family, fourObserved...), observed, observed
 	return nil
 }
 
 // run returns the top once it is precise, the range is wide enough, and fresh ordinary
 // chains from sparse and dense starts settle inside the range.
 func (f *flatSearch) run(ctx context.Context, mustCover []float64) (*summit, error) {
-	f.engine.begin("Mapping the law with flat-histogram chains", 0.85, 0)
+	f.engine.begin("Mapping the law with flat-histogram chains", 0.9, 1e5*float64(f.problem.Family.Sweep()))
 	defer f.finish(ctx)
 	if err := f.start(ctx, mustCover); err != nil {
 		return nil, err
 	}
 	defer dismiss(ctx, f.chains.walkers)
 	steps, mustLearn := 0.0, true
+	var previous *summit
 	for range maxRounds {
 		if mustLearn {
 			if err := f.learn(ctx); err != nil {
 				return nil, err
 			}
 		}
+		if steps == 0 {
+			f.engine.expect(max(8*leastRoundTrips*f.crossing, 5e4*float64(f.problem.Family.Sweep())))
+		}
 		surface, err := f.produce(ctx, max(steps, 8*f.crossing))
 		if err != nil {
 			return nil, err
 		}
 		move, top := surface.advance(f.coefficients)
+		if f.stalled(move) {
+			break
+		}
 		f.coefficients, steps = move.to, 0
 		f.engine.visit(f.coefficients)
 		fitted := surface.whole.at(f.coefficients)
 		f.landscape = f.landscape.levelled(fitted)
 		// A range that no chain crosses has a barrier that levelling alone is slow to find.
-		if mustLearn = f.crossings == 0; f.widenAtWalls(fitted) || top == nil {
+		mustLearn = f.crossings == 0
+		confirmed := top.confirms(previous)
+		if previous = top; !confirmed {
+			f.runs = f.runs[len(f.runs)-1:]
+		}
+		if f.widenAtWalls(fitted) || top == nil {
+			continue
+		}
+		if !confirmed {
+			steps = 2 * f.runs[0].steps()
 			continue
 		}
 		if steps = f.stepsMissing(top, fitted); steps > 0 {
@@ -114,6 +121,20 @@ func (f *flatSearch) run(ctx context.Context, mustCover []float64) (*summit, err
 	return nil, f.unsettled(f.coefficients)
 }
 
+// confirms reports whether an estimate lies as near the previous one as that one's
+// errors promised. If not, some earlier run misleads, and only the latest is kept.
+func (top *summit) confirms(previous *summit) bool {
+	if top == nil || previous == nil {
+		return false
+	}
+	for _, c := range top.Free {
+		if math.Abs(top.coefficients[c]-previous.coefficients[c]) > 3*previous.mcErrors[c]+Precision*math.Sqrt(top.covariance.At(c, c)) {
+			return false
+		}
+	}
+	return true
+}
+
 // stepsMissing is zero once the errors are small and rest on enough journeys.
 func (f *flatSearch) stepsMissing(top *summit, fitted *tilt) float64 {
 	low, high := f.landscape.bulk(fitted)
@@ -122,9 +143,9 @@ func (f *flatSearch) stepsMissing(top *summit, fitted *tilt) float64 {
 		count += countCrossings(r.Map(f.landscape.place), low, high)
 	}
 	f.roundTrips = count / 2
-	roughness := max(f.roughness(top, f.problem.calm(f.coefficients)), math.Sqrt(leastRoundTrips/float64(max(1, f.roundTrips))))
+	roughness := max(f.roughness(top, f.landscape.calm(f.coefficients)), math.Sqrt(leastRoundTrips/float64(max(1, f.roundTrips))))
 	if roughness > 1 {
-		return f.stepsWanted(top, roughness)
+		return max(f.stepsWanted(top, roughness), top.whole.steps()/3)
 	}
 	return f.crossing * float64(max(0, leastCrossings-f.crossings))
 }
@@ -150,11 +171,14 @@ func (f *flatSearch) produce(ctx context.Context, steps float64) (*surface, erro
 	}
 	places := draws.Map(f.landscape.place)
 	all := slices.Concat(places...)
-	span := floats.Max(all) - floats.Min(all)
-	count := countCrossings(places, floats.Min(all)+span/10, floats.Max(all)-span/10)
+	f.lowest, f.highest = min(f.lowest, floats.Min(all)), max(f.highest, floats.Max(all))
+	margin := (f.highest - f.lowest) / 10
+	count := countCrossings(places, f.lowest+margin, f.highest-margin)
 	f.crossings += count
 	f.crossing = draws.steps() / float64(count+2)
-	return f.add(ctx, run{follow, draws, places.EffectiveSize()})
+	// Runs count by their length. An early one crosses its narrow range quickly, but has
+	// had no time for the slow changes that the axis does not show.
+	return f.add(ctx, run{follow, draws, draws.steps() / (20 * float64(f.problem.Family.Sweep()))})
 }
 
 // widenAtWalls widens the range wherever the fitted law presses against its end.
@@ -187,7 +211,10 @@ func (f *flatSearch) widenAtWalls(fitted *tilt) bool {
 // from both kinds of start. If one stays outside, there is a mode there to be weighed,
 // and the range is widened to it.
 func (f *flatSearch) coversFreshChains(ctx context.Context) (bool, error) {
-	fresh := f.engine.newTeam(f.problem.Family, sparseAndDense...)
+	fresh, err := f.engine.freshTeam(ctx, f.problem, f.coefficients)
+	if err != nil {
+		return false, err
+	}
 	defer dismiss(ctx, fresh.walkers)
 	l := f.landscape
 	for try := range 4 {

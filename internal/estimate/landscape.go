@@ -19,8 +19,8 @@ type axis struct {
 
 func (p *Problem) axis(coefficients []float64) axis {
 	a, largest := axis{direction: make([]float64, len(coefficients))}, 0.0
-	for s, dependent := range p.Dependent {
-		if dependent && coefficients[s] != 0 && p.Information.At(s, s) > 0 {
+	for _, s := range p.Free {
+		if p.Dependent[s] && coefficients[s] != 0 {
 			a.direction[s] = coefficients[s]
 			a.terms++
 			if size := math.Abs(coefficients[s]); size > largest {
@@ -34,6 +34,22 @@ func (p *Problem) axis(coefficients []float64) axis {
 		}
 	}
 	return a
+}
+
+// tempering returns the axis along which the coefficients lead back to Safe. It moves the
+// dyad-independent ones too, so that the laws on the way keep about the data's density.
+func (p *Problem) tempering(coefficients []float64) axis {
+	a := p.axis(coefficients)
+	clear(a.direction)
+	for _, c := range p.Free {
+		a.direction[c] = (coefficients[c] - p.Safe[c]) / coefficients[a.leading]
+	}
+	return a
+}
+
+// calm goes half way back along the axis, where ordinary chains find a single mode.
+func (a axis) calm(coefficients []float64) []float64 {
+	return floats.AddScaledTo(make([]float64, len(coefficients)), coefficients, -coefficients[a.leading]/2, a.direction)
 }
 
 // place returns where some statistics lie on the axis.
@@ -104,17 +120,21 @@ func (l *landscape) widened(low, high float64) *landscape {
 	return wider
 }
 
-// bulk returns the interval that holds all but a tenth of a tilt's variance.
+// bulk returns the interval that holds all but a tenth of a tilt's mass and of its variance.
 func (l *landscape) bulk(t *tilt) (low, high float64) {
-	spreads, _ := l.masses(t)
-	mean := l.place(t.pool.centre) + l.place(t.mean)
+	masses, _ := l.masses(t)
+	spreads, mean := slices.Clone(masses), l.place(t.pool.centre)+l.place(t.mean)
 	for bin := range spreads {
 		spreads[bin] *= math.Pow(l.low+(float64(bin)+0.5)*l.width-mean, 2)
 	}
-	floats.CumSum(spreads, spreads)
-	first, _ := slices.BinarySearch(spreads, 0.05*spreads[len(spreads)-1])
-	last, _ := slices.BinarySearch(spreads, 0.95*spreads[len(spreads)-1])
-	return l.low + float64(first+1)*l.width, l.low + float64(last)*l.width
+	low, high = l.high(), l.low
+	for _, shares := range [][]float64{masses, spreads} {
+		floats.CumSum(shares, shares)
+		first, _ := slices.BinarySearch(shares, 0.05*shares[len(shares)-1])
+		last, _ := slices.BinarySearch(shares, 0.95*shares[len(shares)-1])
+		low, high = min(low, l.low+float64(first+1)*l.width), max(high, l.low+float64(last)*l.width)
+	}
+	return low, high
 }
 
 // masses returns the probability of each bin under a tilt, and its number of rows.

@@ -13,10 +13,10 @@ import (
 func (f *flatSearch) learn(ctx context.Context) error {
 	const (
 		// depth is how far a stage lowers the average bin.
-		firstDepth, lastDepth = 8.0, 4.0
-		visitsPerBin          = 64
+		firstDepth, lastDepth, greatestDepth = 8.0, 4.0, 128.0
+		visitsPerBin                         = 64
 	)
-	depth, steps := firstDepth, f.crossing
+	depth, steps := firstDepth, min(f.crossing, 1000*float64(f.problem.Family.Sweep()))
 	visits := make([]float64, len(f.landscape.heights))
 	for {
 		if err := f.spend(steps * float64(len(f.chains.walkers))); err != nil {
@@ -37,12 +37,16 @@ func (f *flatSearch) learn(ctx context.Context) error {
 		f.landscape = f.landscape.with(fillGaps(stage.heights))
 		switch spreading := high-low > (highBefore-lowBefore)*11/10; {
 		case spreading:
-		case stage.crossings < leastCrossings:
+		case stage.crossings == 0 && depth < greatestDepth:
+			// The landscape may be far steeper than the stages so far could level.
+			steps, depth = 1.5*steps, 2*depth
+		case stage.crossings < leastCrossings/2:
 			steps *= 2
 		case depth > lastDepth:
 			depth /= 2
 		default:
-			f.crossing = steps * float64(len(f.chains.walkers)) / float64(stage.crossings)
+			// Lowering the bins drives the chains along, so frozen ones will be slower.
+			f.crossing = max(f.crossing, steps*float64(len(f.chains.walkers))/float64(stage.crossings))
 			return nil
 		}
 	}

@@ -46,6 +46,8 @@ const (
 	Observed Origin = "observed"
 	Sparse   Origin = "sparse"
 	Dense    Origin = "dense"
+	// Densest is Problem.Extreme's network. It is used only if that offers it.
+	Densest Origin = "densest"
 )
 
 // Start is where a chain begins: at Saved if that is not nil, else at its Origin.
@@ -102,6 +104,8 @@ type Extreme struct {
 	LogWeight float64
 	// Escaped is set if a chain that reached it would count as escaped.
 	Escaped bool
+	// Offered is set if there may be modes on the way to it that a dense start would miss.
+	Offered bool
 }
 
 // Anchor is a point at which the log normaliser is known.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"ergmlab/internal/numeric"
 )
@@ -20,6 +20,11 @@ type search struct {
 
 	runs, hiddenRuns []run
 	hiddenTeam       *team
+	// canFlatten is set while flat-histogram chains are left to turn to.
+	canFlatten bool
+	// nearest is the least distance from the data so far, and idle counts the rounds since.
+	nearest float64
+	idle    int
 }
 
 const (
@@ -28,18 +33,28 @@ const (
 	// Runs further than this many standard deviations from the latest add little.
 	poolingDistance = 2.5
 	maxRetreats     = 4
+	// longestStep is in the units of Problem.Information.
+	longestStep   = 5
+	maxIdleRounds = 10
+
+	// Flat-histogram chains do better past slowSweeps, an autocorrelation time. They do from
+	// skewedSweeps on if the law has a long tail, which ordinary chains visit too seldom to judge.
+	slowSweeps, skewedSweeps = 300, 40
+	longTailSkew             = 1
 )
 
 var fourObserved = []Origin{Observed, Observed, Observed, Observed}
 
 // plain searches with ordinary chains. It returns the top and their autocorrelation time.
-func (s *search) plain(ctx context.Context, start []float64, patience float64) (*summit, float64, error) {
+func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, error) {
 	defer s.finish(ctx)
 	p, coefficients := s.problem, start
 	safe := p.Safe
 	recruit := func() *team {
 		chains := s.engine.newTeam(p.Family, fourObserved...)
-		chains.patience = patience
+		if s.canFlatten {
+			chains.patience = min(chains.patience, slowSweeps*float64(p.Family.Sweep()))
+		}
 		return chains
 	}
 	chains := recruit()
@@ -57,6 +72,10 @@ func (s *search) plain(ctx context.Context, start []float64, patience float64) (
 		} else if err != nil {
 			return nil, 0, err
 		}
+		if a := p.axis(coefficients); s.canFlatten && chains.time > skewedSweeps*float64(p.Family.Sweep()) &&
+			math.Abs(stat.Skew(slices.Concat(draws.Map(a.place)...), nil)) > longTailSkew {
+			return nil, 0, &Trouble{Cause: TooSlow, Statistic: a.leading, Coefficients: coefficients, Draws: draws}
+		}
 		safe = coefficients
 		if s.missesFace(draws) {
 			coefficients = floats.AddTo(make([]float64, len(coefficients)), coefficients, p.Face)
@@ -67,6 +86,9 @@ func (s *search) plain(ctx context.Context, start []float64, patience float64) (
 			return nil, 0, err
 		}
 		move, top := surface.advance(coefficients)
+		if s.stalled(move) {
+			break
+		}
 		if top != nil {
 			roughness := s.roughness(top, top.coefficients)
 			if roughness <= 1 {
@@ -81,9 +103,20 @@ func (s *search) plain(ctx context.Context, start []float64, patience float64) (
 				steps = min(1.5*draws.steps(), 1000*chains.time)
 			}
 		}
-		coefficients, previous = p.inside(coefficients, between(coefficients, move.to, min(boldness, 1/move.share))), move
+		// Draws from a far mode can vary so little that a step of a few of their deviations is a leap.
+		length := math.Sqrt(numeric.Quadratic(p.Information, floats.SubTo(make([]float64, len(coefficients)), move.to, coefficients)))
+		stretch := min(boldness, 1/move.share, boldness*longestStep/length)
+		coefficients, previous = p.inside(coefficients, between(coefficients, move.to, stretch)), move
 	}
 	return nil, 0, s.unsettled(coefficients)
+}
+
+// stalled reports that round after round has come no nearer the data.
+func (s *search) stalled(move stride) bool {
+	if s.idle++; move.share == 1 || s.nearest == 0 || move.distance < 0.9*s.nearest {
+		s.nearest, s.idle = move.distance, 0
+	}
+	return s.idle > maxIdleRounds
 }
 
 // roughness is the largest ratio of a Monte Carlo error to its limit. The pooled draws
@@ -108,9 +141,11 @@ func (s *surface) advance(coefficients []float64) (stride, *summit) {
 	return move, s.measure(move.to)
 }
 
-// nextBoldness lengthens partial steps while the data are far off and they keep closing in.
+// nextBoldness lengthens partial steps while the data are far off and each step closes
+// about as much of the gap as it aimed to.
 func nextBoldness(boldness float64, previous, now stride) float64 {
-	if now.distance > 4 && now.distance < previous.distance {
+	aimed, closed := min(1, boldness*previous.share), 1-now.distance/previous.distance
+	if now.distance > 6 && closed > aimed/2 && closed < 2*aimed {
 		return 2 * boldness
 	}
 	return 1
@@ -121,7 +156,7 @@ func nextBoldness(boldness float64, previous, now stride) float64 {
 func (s *search) stepsWanted(top *summit, roughness float64) float64 {
 	pooled := top.whole.steps()
 	missing := pooled * (1.15*roughness*roughness - 1)
-	s.engine.expect(missing)
+	s.engine.expect(1.2 * missing)
 	return min(missing, 4*pooled)
 }
 
@@ -143,21 +178,7 @@ func (s *search) missesFace(draws *Draws) bool {
 // add pools a run with the earlier ones near it, and draws as much for the hidden family.
 func (s *search) add(ctx context.Context, latest run) (*surface, error) {
 	p := s.problem
-	var spread *mat.SymDense
-	keep := func(runs []run) []run {
-		runs = runs[max(0, len(runs)-maxPooledRuns+1):]
-		return slices.DeleteFunc(slices.Clone(runs), func(earlier run) bool {
-			if latest.landscape != nil {
-				return false
-			}
-			if spread == nil {
-				_, spread = latest.moments()
-			}
-			gap := floats.SubTo(make([]float64, latest.Dim), earlier.coefficients, latest.coefficients)
-			return numeric.Quadratic(spread, gap) > poolingDistance*poolingDistance
-		})
-	}
-	s.runs = append(keep(s.runs), latest)
+	s.runs = p.joined(s.runs, latest)
 	whole := newPool(s.runs, p.Observed)
 	joined := &surface{Problem: p, whole: whole, pool: whole.on(p.Face)}
 	if p.Hidden == nil {
@@ -170,9 +191,30 @@ func (s *search) add(ctx context.Context, latest run) (*surface, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.hiddenRuns = append(keep(s.hiddenRuns), run{law{coefficients: latest.coefficients}, draws, draws.steps() / s.hiddenTeam.time})
+	s.hiddenRuns = p.joined(s.hiddenRuns, run{law{coefficients: latest.coefficients}, draws, draws.steps() / s.hiddenTeam.time})
 	joined.hidden = newPool(s.hiddenRuns, p.Observed)
 	return joined, nil
+}
+
+// joined returns the latest run after those earlier ones that overlap it. Without overlap
+// their relative weight is unknown, as when one was caught in a far mode.
+func (p *Problem) joined(runs []run, latest run) []run {
+	runs = slices.Clone(runs[max(0, len(runs)-maxPooledRuns+1):])
+	if latest.landscape != nil {
+		return append(slices.DeleteFunc(runs, func(earlier run) bool { return earlier.worth < latest.worth/10 }), latest)
+	}
+	mean, covariance := latest.moments()
+	return append(slices.DeleteFunc(runs, func(earlier run) bool {
+		earlierMean, earlierCovariance := earlier.moments()
+		for s := range mean {
+			least := min(covariance.At(s, s), earlierCovariance.At(s, s)) + 0.05*p.Information.At(s, s)
+			if gap := mean[s] - earlierMean[s]; gap*gap > poolingDistance*poolingDistance*least+1e-12 && slices.Contains(p.Free, s) {
+				return true
+			}
+		}
+		gap := floats.SubTo(make([]float64, latest.Dim), earlier.coefficients, latest.coefficients)
+		return max(numeric.Quadratic(covariance, gap), numeric.Quadratic(earlierCovariance, gap)) > poolingDistance*poolingDistance
+	}), latest)
 }
 
 func (s *search) finish(ctx context.Context) {

@@ -52,9 +52,9 @@ func (s *surface) inverseInformation(covariance, curvature *mat.SymDense) *mat.S
 // proves that the target is inside their hull. It returns nil if no top is found
 // before the weights' evenness falls below the floor: that is the hull's safety margin.
 func (s *surface) climb(from *tilt, data dataTerm, floor float64) *tilt {
-	here := from
+	here, outside := from, 0
 	value, gradient, curvature := data(here.coefficients)
-	for range 40 {
+	for range 60 {
 		covariance := here.covariance()
 		inverse := s.inverseInformation(covariance, curvature)
 		if inverse == nil {
@@ -66,20 +66,28 @@ func (s *surface) climb(from *tilt, data dataTerm, floor float64) *tilt {
 		slope := numeric.Pick(floats.SubTo(make([]float64, len(gradient)), gradient, here.mean), s.Free)
 		step := numeric.Times(inverse, slope)
 		if floats.Dot(step, slope) < 1e-7 {
+			if outside > 0 {
+				return nil
+			}
 			return here
 		}
 		height, start := value-here.logNormalizer, here.coefficients
 		for scale := 1.0; ; scale /= 2 {
-			if scale < 1.0/64 {
+			if scale < 1e-9 {
 				return nil
 			}
 			if coefficients := numeric.Moved(start, s.Free, scale, step); s.allows(coefficients) {
 				here = s.pool.at(coefficients)
-				value, gradient, curvature = data(coefficients)
-				if value-here.logNormalizer >= height && here.evenness() >= floor {
+				if value, gradient, curvature = data(coefficients); value-here.logNormalizer >= height {
 					break
 				}
 			}
+		}
+		// One step may pass the top, but a second outside the margin is heading for the hull.
+		if here.evenness() >= floor {
+			outside = 0
+		} else if outside++; outside == 2 {
+			return nil
 		}
 	}
 	return nil
@@ -101,7 +109,7 @@ type stride struct {
 // step aims as far towards the data as the hull of the draws allows (Hummel, Hunter and
 // Handcock 2012). Where the draws span too little for that, it takes a damped Newton step.
 func (s *surface) step(coefficients []float64) stride {
-	const margin, reach = 0.08, 1.5
+	const margin, reach, leastRows = 0.08, 1.5, 30
 	here := s.pool.at(coefficients)
 	_, target, curvature := s.data(coefficients)
 	gap := floats.SubTo(make([]float64, len(target)), target, here.mean)
@@ -113,6 +121,10 @@ func (s *surface) step(coefficients []float64) stride {
 	distance := math.Sqrt(floats.Dot(newton, numeric.Pick(gap, s.Free)))
 
 	floor := margin * here.evenness()
+	if s.pool.runs[0].landscape != nil {
+		// Flat draws surround any law that their range holds, however unevenly it weighs them.
+		floor = leastRows / float64(len(here.weights))
+	}
 	if top := s.climb(here, s.data, floor); top != nil {
 		return stride{top.coefficients, 1, distance}
 	}

@@ -36,7 +36,8 @@ func (e *Engine) newTeam(family Family, origins ...Origin) *team {
 
 // greatestPatience lets a fit run for some minutes before it gives up.
 func greatestPatience(family Family) float64 {
-	return max(2e6, 200*float64(family.Sweep()))
+	sweep := float64(family.Sweep())
+	return max(5e5, min(2e6, 5000*sweep), 200*sweep)
 }
 
 // each runs one task a chain. If any chain escapes, the first such gives the Trouble,

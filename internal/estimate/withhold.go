@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -77,22 +78,44 @@ func (s *Summary) wordDivergence(divergence *logit.Divergence, cause func(logit.
 		subject = "pseudolikelihood estimate"
 	}
 	var notes []string
-	for _, relation := range divergence.Relations {
-		weights := relation.Null()
-		extreme := "smallest"
-		if divergence.Direction[relation.Statistic] > 0 {
-			extreme = "largest"
+	word := func(weights []float64, largest bool, why string) {
+		if leading := slices.IndexFunc(weights, func(weight float64) bool { return weight != 0 }); weights[leading] < 0 {
+			weights, largest = floats.ScaleTo(make([]float64, len(weights)), -1, weights), !largest
 		}
-		statement := fmt.Sprintf("%s is at its %s possible value, %.6g", s.combination(weights), extreme, floats.Dot(weights, s.Observed)+0)
-		if cause != nil && cause(relation) != "" {
-			statement += " (" + cause(relation) + ")"
+		note := fmt.Sprintf("%s is at its %s possible value, %.6g", s.combination(weights),
+			map[bool]string{false: "smallest", true: "largest"}[largest], floats.Dot(weights, s.Observed)+0)
+		if why != "" {
+			note += " (" + why + ")"
 		}
 		if floats.Count(func(weight float64) bool { return weight != 0 }, weights) == 1 {
-			notes = append(notes, fmt.Sprintf("%s, so it has no finite %s. Drop the term, or merge its category with another.", statement, subject))
+			notes = append(notes, fmt.Sprintf("%s, so it has no finite %s.", note, subject))
 		} else {
-			notes = append(notes, fmt.Sprintf("%s, so these coefficients have no finite %s. Drop one of the terms.", statement, subject))
+			notes = append(notes, fmt.Sprintf("%s, so these coefficients have no finite %s.", note, subject))
 		}
 	}
+	// A relation that is not extreme by itself is so together with the others like it.
+	together := make([]float64, len(divergence.Direction))
+	for at, relation := range divergence.Relations {
+		push, why := divergence.Direction[relation.Statistic], ""
+		if !divergence.Separate[at] {
+			floats.AddScaled(together, push, relation.Null())
+			continue
+		}
+		if cause != nil {
+			why = cause(relation)
+		}
+		word(relation.Null(), push > 0, why)
+	}
+	if floats.Norm(together, 1) > 0 {
+		var names []string
+		for at, weight := range together {
+			if weight != 0 {
+				names = append(names, s.Statistics[at])
+			}
+		}
+		notes = append(notes, fmt.Sprintf("A combination of %s is at its largest possible value, so these coefficients have no finite %s.", strings.Join(names, ", "), subject))
+	}
+	notes = append(notes, "For finite estimates, drop such a term, merge its category with another or, if the bound k is what holds it, raise k.")
 	for at, name := range s.Statistics {
 		if weights := identifiedSum(divergence, at); weights != nil {
 			notes = append(notes, fmt.Sprintf("Although %s diverges, the sum of coefficients %s is finite: %s (standard error %s).", name,

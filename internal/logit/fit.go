@@ -33,6 +33,8 @@ type Divergence struct {
 	Direction []float64
 	// Relations bind the statistics once those options are gone.
 	Relations []Relation
+	// Separate marks the relations whose own part of the direction raises no option.
+	Separate []bool
 	// Gone marks those options, group by group.
 	Gone []bool
 }
@@ -154,8 +156,27 @@ func (f *Fit) findDivergence(d *Design, out []bool) {
 			for at := range gone {
 				gone[at] = gone[at] && !out[at]
 			}
-			f.Free, f.Divergence = free, &Divergence{direction, relations, gone}
+			f.Free, f.Divergence = free, &Divergence{Direction: direction, Relations: relations, Gone: gone}
+			for _, relation := range relations {
+				own := floats.ScaleTo(make([]float64, d.Dim), direction[relation.Statistic], relation.Null())
+				f.Divergence.Separate = append(f.Divergence.Separate, !d.raisesAny(gone, own))
+			}
 			return
+		}
+	}
+}
+
+// eachRise visits each marked option with how far a direction raises it over the one
+// most taken in its group.
+func (d *Design) eachRise(marked []bool, direction []float64, visit func(at int, rise float64)) {
+	scores := make([]float64, d.Options)
+	for group := range d.Groups() {
+		d.scores(scores, group, direction)
+		taken := scores[floats.MaxIdx(d.Counts(group))]
+		for option, score := range scores {
+			if at := group*d.Options + option; marked[at] {
+				visit(at, score-taken)
+			}
 		}
 	}
 }
@@ -163,15 +184,17 @@ func (f *Fit) findDivergence(d *Design, out []bool) {
 // keepLowered revives the gone options that the direction does not lower, and reports
 // whether there were none.
 func (d *Design) keepLowered(gone, out []bool, direction []float64) bool {
-	scores, all := make([]float64, d.Options), true
-	for group := range d.Groups() {
-		d.scores(scores, group, direction)
-		taken := scores[floats.MaxIdx(d.Counts(group))]
-		for option, score := range scores {
-			if at := group*d.Options + option; gone[at] && !out[at] && score > taken-1e-6 {
-				gone[at], all = false, false
-			}
+	all := true
+	d.eachRise(gone, direction, func(at int, rise float64) {
+		if !out[at] && rise > -1e-6 {
+			gone[at], all = false, false
 		}
-	}
+	})
 	return all
+}
+
+func (d *Design) raisesAny(gone []bool, direction []float64) bool {
+	raised := false
+	d.eachRise(gone, direction, func(_ int, rise float64) { raised = raised || rise > 1e-6 })
+	return raised
 }
