@@ -83,6 +83,8 @@ const (
 	TooSlow    Cause = "the chains mix too slowly"
 	Disagreed  Cause = "chains from sparse and dense starts disagree"
 	Unsettled  Cause = "the coefficients did not settle"
+	// NoMaximum is the failure of a likelihood that is computed and not sampled.
+	NoMaximum Cause = "no maximum of the likelihood was found"
 )
 
 // Trouble is the reason for NotConverged.

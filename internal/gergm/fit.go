@@ -44,7 +44,7 @@ func (m *Model) Fit(ctx context.Context, engine *estimate.Engine) (*estimate.Sum
 		}
 	}
 	if peak.Covariance == nil {
-		summary.Result = &estimate.Result{Verdict: estimate.NotConverged, Trouble: &estimate.Trouble{Cause: estimate.Unsettled, Coefficients: summary.Coefficients}}
+		summary.Result = &estimate.Result{Verdict: estimate.NotConverged, Trouble: &estimate.Trouble{Cause: estimate.NoMaximum, Coefficients: summary.Coefficients}}
 		return summary, nil
 	}
 	r.tabulate(summary, peak)

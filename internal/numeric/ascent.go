@@ -128,7 +128,7 @@ func (a Ascent) advance(p *Peak, moving []int, step []float64) bool {
 		}
 		scale = share / 2
 	}
-	for least := scale * 1e-10; scale > least; scale /= 2 {
+	for least := scale * 1e-10 / max(1, floats.Dot(step, p.Gradient)); scale > least; scale /= 2 {
 		if next := a.Measure(p.along(step, scale)); next.Value > p.Value {
 			p.Height = next
 			return true

@@ -150,13 +150,18 @@ func (m *Model) dominating(coefficients []float64) (g graphon.Model, exists bool
 	if len(g.Terms) == 0 || slices.ContainsFunc(m.shapes[1:], func(s *shape) bool { return s.order > 0 }) {
 		return g, false
 	}
+	g.Terms = append(g.Terms, motif.Term{Motif: motif.Edge(), Coefficient: m.steepestTilt(coefficients) / 2})
+	return g, true
+}
+
+// steepestTilt is the largest coefficient that the shaped terms put on any pair's plain weight.
+func (m *Model) steepestTilt(coefficients []float64) float64 {
 	t, tilts, steepest := m.table(), make([]float64, len(m.shapes)), math.Inf(-1)
 	for class := range t.classes() {
 		t.tilts(tilts, int32(class), coefficients)
 		steepest = max(steepest, tilts[0])
 	}
-	g.Terms = append(g.Terms, motif.Term{Motif: motif.Edge(), Coefficient: steepest / 2})
-	return g, true
+	return steepest
 }
 
 // byGrowth lists the statistics from the fastest growing to the slowest.

@@ -34,6 +34,7 @@ func TestInfiniteModelsAreRefusedByName(t *testing.T) {
 		{"exponential", "sum + sender(nodes = 2)", []float64{0.3, 0.8}, "sender.sum2"},
 		{"poisson(2)", "hom_edge + hom_star(2)", []float64{-1, 0.01}, "hom_star2"},
 		{"poisson(2)", "hom_edge + hom_triangle", []float64{-1, 0.01}, "hom_triangle"},
+		{"poisson", "sum", []float64{800}, "would pass"},
 		{"poisson", "sum + CMP", []float64{-1, 1.01}, "CMP"},
 		{"poisson", "sum + CMP + transitiveweights + mutual", []float64{5, 0.9, 5, 5}, ""},
 		{"poisson", "sum + nodecovar", []float64{0, 0.01}, "nodecovar"},

@@ -81,7 +81,7 @@ func (m *Model) newFitter(o Options) (*fitter, error) {
 		return nil, badinput.Errorf("the formula has %d offset statistics, and %d offset coefficients were given (--offset)", len(offsets), len(o.Offsets))
 	}
 	f.free, f.start = numeric.Without(m.byGrowth(), offsets), numeric.Moved(f.start, offsets, 1, o.Offsets)
-	f.matchMeanWeight()
+	f.guessStart()
 	if err := m.CheckCoefficients(f.start); err != nil {
 		return nil, err
 	}
@@ -118,49 +118,6 @@ func (m *Model) uncoupled(coefficients []float64) []float64 {
 		clear(t.of(coefficients))
 	}
 	return coefficients
-}
-
-// matchMeanWeight starts the sum of the weights at its estimate. Without that term, it
-// lowers what else it can until an improper base makes a model.
-func (f *fitter) matchMeanWeight() {
-	total := float64(len(f.Network.Ties))
-	if f.Network.Weighted() {
-		total = floats.Sum(f.Network.Weights)
-	}
-	tilt := f.Base.TiltFor(total / float64(len(f.pairs)))
-	for _, s := range f.free {
-		if share := f.termOf(s).edgeShare(); share != 0 && math.Abs(tilt) < 1e8 {
-			f.start[s] = tilt / (2 * share)
-			break
-		}
-	}
-	for _, s := range f.free {
-		if shape := f.termOf(s).shape; shape != nil && shape.order > 0 && !f.Finite(f.uncoupled(f.start)) {
-			f.start[s]--
-		}
-	}
-}
-
-// checkRoom refuses a term whose coefficient can leave zero in neither direction.
-func (f *fitter) checkRoom() error {
-	const nudge = 1e-9
-	at := f.start
-	for _, s := range f.free {
-		if t := f.termOf(s); t.shape == nil && t.growth.order == 0 || t.shape != nil && t.shape.order <= 1 && f.Base.Proper() {
-			continue
-		}
-		down, up := numeric.Moved(at, []int{s}, -1, []float64{nudge}), numeric.Moved(at, []int{s}, 1, []float64{nudge})
-		switch {
-		case f.Finite(down):
-			at = down
-		case f.Finite(up):
-			at = up
-		default:
-			return badinput.Errorf("%s grows faster than the tail of %s falls, so under any coefficient but 0 the normalising constant is infinite, or cannot be shown finite. "+
-				"Drop the term, or use a base with bounded support, such as uniform, beta or a truncnormal with two finite ends", f.Names[s], f.Base)
-		}
-	}
-	return nil
 }
 
 // Fit estimates the coefficients: exactly where the likelihood has a closed form, and
@@ -237,7 +194,7 @@ func (l *likelihood) within(ctx context.Context) func([]float64) numeric.Height 
 func (f *fitter) maximize(ctx context.Context, measure func([]float64) numeric.Height, start []float64, free []int, method estimate.Method) (*estimate.Result, error) {
 	peak, err := numeric.Ascent{Measure: measure, Free: free, Allowed: f.Finite, Tolerance: 1e-13}.From(ctx, start)
 	if f.pinned = peak.Pinned; peak.Covariance == nil || f.slanted(peak) {
-		trouble := &estimate.Trouble{Cause: estimate.Unsettled, Coefficients: peak.At, Statistic: slices.Concat(peak.Pinned, free, []int{0})[0]}
+		trouble := &estimate.Trouble{Cause: estimate.NoMaximum, Coefficients: peak.At, Statistic: slices.Concat(peak.Pinned, free, []int{0})[0]}
 		return &estimate.Result{Verdict: estimate.NotConverged, Trouble: trouble}, err
 	}
 	result := &estimate.Result{Verdict: estimate.Converged, Method: method, Coefficients: peak.At, Covariance: peak.Covariance, LogLik: estimate.Measured{Value: peak.Value}}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"ergmlab/internal/badinput"
 	"ergmlab/internal/estimate"
@@ -47,14 +48,24 @@ func TestIndependentCountsAreExact(t *testing.T) {
 	near(t, "relative log-likelihood", f.LogLik.Value-f.NullLogLik, 0.18785868, 1e-7)
 }
 
+func TestLargeCountsAmongZeros(t *testing.T) {
+	for _, scale := range []float64{10, 1000, 1e6} {
+		f := fitOf(t, weighing(nodes(4, false), 3*scale, 0, 4*scale, 0, 0, 5*scale), "poisson(1)", "sum + nonzero", Options{}, estimate.Converged)
+		near(t, "sum", f.Rows[0].Estimate, math.Log(4*scale), 1e-8)
+		near(t, "nonzero", f.Rows[1].Estimate, -4*scale, 1e-6*scale)
+	}
+}
+
 func TestNormalWeightsGiveTheirMeanAndVariance(t *testing.T) {
-	weights := []float64{109, 114, 97, 122, 101, 89, 108, 104, 119, 106}
-	f := fitOf(t, weighing(nodes(5, false), weights...), "normal(0,1)", "sum + sum(pow = 2)", Options{}, estimate.Converged)
-	mean := floats.Sum(weights) / 10
-	variance := floats.Dot(weights, weights)/10 - mean*mean
-	near(t, "sum", f.Rows[0].Estimate, mean/variance, 1e-5)
-	near(t, "sum2", f.Rows[1].Estimate, 0.5-0.5/variance, 1e-7)
-	near(t, "log-likelihood", f.LogLik.Value, -5*(math.Log(2*math.Pi*variance)+1), 1e-7)
+	// The cut base goes by quadrature, and lies too far out to matter.
+	for base, scale := range map[string]float64{"normal(0,1)": 100, "normal(0,2)": 1e-4, "truncnormal(0,1,-50,Inf)": 1} {
+		weights := floats.ScaleTo(make([]float64, 10), scale, []float64{109, 114, 97, 122, 101, 89, 108, 104, 119, 106})
+		f := fitOf(t, weighing(nodes(5, false), weights...), base, "sum + sum(pow = 2)", Options{}, estimate.Converged)
+		mean, variance := stat.PopMeanVariance(weights, nil)
+		near(t, base+" sum", f.Rows[0].Estimate, mean/variance, 1e-6*mean/variance)
+		near(t, base+" error of sum2", f.Rows[1].StdError*variance, math.Sqrt(1.0/20), 1e-5)
+		near(t, base+" log-likelihood", f.LogLik.Value, -5*(math.Log(2*math.Pi*variance)+1), 1e-6)
+	}
 }
 
 func TestTransitiveCountsMatchErgm(t *testing.T) {

@@ -22,10 +22,15 @@ type gaussian struct {
 	loadings *mat.Dense
 }
 
+// wholeBell reports whether the base is a normal law that is not cut.
+func (m *Model) wholeBell() bool {
+	return math.IsInf(m.support.Low, -1) && math.IsInf(m.support.High, 1)
+}
+
 // asGaussian returns nil for any other model.
 func (m *Model) asGaussian() *gaussian {
 	n := float64(m.Network.Size())
-	if _, is := m.Graphon(make([]float64, m.Dim())); !is || n < 3 || m.Independent() || !math.IsInf(m.support.Low, -1) || !math.IsInf(m.support.High, 1) {
+	if _, is := m.Graphon(make([]float64, m.Dim())); !is || n < 3 || m.Independent() || !m.wholeBell() {
 		return nil
 	}
 	own := m.Base.Tilted(0)

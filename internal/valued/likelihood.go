@@ -144,6 +144,9 @@ func (l *likelihood) integrate(s site) float64 {
 			return logNormalizer
 		}
 	}
+	if len(l.features) == 2 && l.shapes[len(l.shapes)-1] == squaredWeight && l.wholeBell() {
+		return l.bell()
+	}
 	logNormalizer := l.rule.over(func(x float64) float64 {
 		return l.Base.LogDensity(x) + floats.Dot(l.tilts, l.featuresAt(s, x))
 	}, s.weight)
@@ -207,4 +210,14 @@ func (l *likelihood) tilt(s site) (logNormalizer float64, accurate bool) {
 		l.featureMeans[1], l.featureProducts[size+1] = tied, tied*untied
 	}
 	return law.L - (tilt-l.tilts[0])*s.weight, true
+}
+
+// bell is integrate in closed form for a weight and its square on a normal base.
+func (l *likelihood) bell() float64 {
+	own := l.Base.Tilted(0)
+	variance := 1 / (1/own.Variance - 2*l.tilts[1])
+	mean := (own.Mean/own.Variance + l.tilts[0]) * variance
+	l.featureMeans[0], l.featureMeans[1] = mean, mean*mean+variance
+	copy(l.featureProducts, []float64{variance, 2 * mean * variance, 2 * mean * variance, (4*mean*mean + 2*variance) * variance})
+	return (mean*mean/variance - own.Mean*own.Mean/own.Variance + math.Log(variance/own.Variance)) / 2
 }

@@ -235,5 +235,20 @@ func (m *Model) CheckCoefficients(coefficients []float64) error {
 	if floats.HasNaN(coefficients) || floats.Norm(coefficients, math.Inf(1)) > graphon.MaxCoefficient {
 		return badinput.Errorf("a weighted model's coefficients must be numbers within ±%g", graphon.MaxCoefficient)
 	}
-	return m.checkFinite(coefficients)
+	if err := m.checkFinite(coefficients); err != nil {
+		return err
+	}
+	return m.checkCountable(coefficients)
+}
+
+// checkCountable refuses independent counts that would pass what a float holds exactly.
+func (m *Model) checkCountable(coefficients []float64) error {
+	const largest = 1e15
+	if !m.support.Discrete || !m.Independent() || slices.ContainsFunc(m.shapes[1:], func(s *shape) bool { return s.order > 0 }) {
+		return nil
+	}
+	if !(m.Base.Tilted(m.steepestTilt(coefficients)).Mean < largest) {
+		return badinput.Errorf("at these coefficients some counts would pass %g; lower them", largest)
+	}
+	return nil
 }

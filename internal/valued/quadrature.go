@@ -16,6 +16,8 @@ const (
 	// matter; manyCounts is the least whose sum may be taken for an integral.
 	fewCounts, manyCounts = 16, 1024
 	maxDepth              = 36
+	// maxRuleSize ends a refinement that is chasing rounding errors.
+	maxRuleSize = 20_000
 )
 
 var gaussNodes, gaussWeights = func() (nodes, weights [8]float64) {
@@ -153,7 +155,7 @@ func (q *quadrature) refine(from, to, whole float64, depth int) {
 	q.total = max(q.total+left+right-whole, left+right)
 	limit := q.tolerance * q.total
 	smooth := !q.support.Discrete || to-from >= manyCounts || left+right <= limit
-	if smooth && math.Abs(left+right-whole) <= limit || q.summed(from, middle) && q.summed(middle, to) || q.highest-q.shift >= 300 {
+	if smooth && math.Abs(left+right-whole) <= limit || q.summed(from, middle) && q.summed(middle, to) || q.highest-q.shift >= 300 || len(q.nodes) > maxRuleSize {
 		return
 	}
 	if depth == maxDepth {

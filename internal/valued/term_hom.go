@@ -69,7 +69,7 @@ func homGrowth(h motif.Motif, n float64, nonNegative bool) growth {
 	switch {
 	case h.Bipartite() && (nonNegative || h.CycleLength() > 0):
 		g.lower = 2 * math.Pow(n, float64(2-h.Vertices))
-	case !nonNegative && !(even && h.StarOrder() > 0):
+	case !nonNegative && (!even || h.StarOrder() == 0):
 		g.lower = -g.upper
 	}
 	return g

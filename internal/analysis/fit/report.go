@@ -98,6 +98,9 @@ func (f *Fitted) wordTrouble() string {
 		return fmt.Sprintf("The model is degenerate: its chains ran away to networks far denser than the data, driven by %s.", name)
 	case estimate.Outweighed:
 		return fmt.Sprintf("The model is degenerate: where its chains match the data, %s makes a far denser network more probable than all of theirs.", name)
+	case estimate.NoMaximum:
+		return fmt.Sprintf("No maximum of the likelihood was found: it may rise without end along %s, as when all weights are equal, "+
+			"or the weights may be on a very different scale from the base.", name)
 	case estimate.TooSlow:
 		return fmt.Sprintf("The chains move too slowly in %s to give a trustworthy estimate.", name)
 	case estimate.Disagreed:
