@@ -1,3 +1,4 @@
+// Package numeric holds small numerical methods that several packages share.
 package numeric
 
 import "math"
