@@ -76,6 +76,9 @@ func (r Run) Command() string {
 	return analysis.Command(request)
 }
 
+// hidden reports whether the viewer sees none of the results.
+func (r Run) hidden() bool { return r.Withheld && r.NamesNodes }
+
 // mayRepeat reports whether the viewer could start the same run again.
 func (r Run) mayRepeat() bool { return r.Request != nil && (!r.OfUpload || r.Owned) }
 

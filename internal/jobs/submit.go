@@ -50,9 +50,13 @@ func (q *Queue) plan(ctx context.Context, request analysis.Request) (store.Run, 
 		return run, nil
 	}
 	cost, err := q.Check(ctx, request)
+	if err != nil {
+		return store.Run{}, err
+	}
+	namesNodes, err := q.namesNodes(ctx, request)
 	return store.Run{
 		ID: id, Kind: request.Kind(), Request: string(analysis.Canonical(request)), Uploads: UploadsOf(request),
-		MemoryBytes: int64(cost.Bytes), Lane: q.config.firstLane(cost),
+		MemoryBytes: int64(cost.Bytes), Lane: q.config.firstLane(cost), NamesNodes: namesNodes,
 	}, err
 }
 

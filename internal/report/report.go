@@ -9,7 +9,7 @@ import "encoding/json"
 type Report struct {
 	Title string `json:"title"`
 	// Result is a JSON object with the fields that scripts read, less "notes".
-	// It holds aggregates only: never node names or ties.
+	// It holds no ties, and node names only if the request does: see analysis.NamesNodes.
 	Result json.RawMessage `json:"result"`
 	// Notes says what was assumed, dropped or doubtful, without naming nodes.
 	Notes []string `json:"notes,omitempty"`
@@ -115,7 +115,7 @@ type Control struct {
 }
 
 // Progress is a complete snapshot of a running analysis, so a late viewer needs
-// only the newest one. It never holds node names or ties.
+// only the newest one. Its Stage never holds node names.
 type Progress struct {
 	Stage string `json:"stage"`
 	// Fraction is the estimated share of the work done, from 0 to 1.

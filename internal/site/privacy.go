@@ -14,8 +14,10 @@ import (
 type access int
 
 const (
+	// titleOnly is for an unshared run that names nodes, and so has no aggregates.
+	titleOnly access = iota
 	// aggregates hides node names, ties and downloads.
-	aggregates access = iota
+	aggregates
 	// contents hides only the upload's id, and the actions that would need it.
 	contents
 	everything
@@ -24,12 +26,16 @@ const (
 // hiddenUpload stands where an upload's id stood.
 const hiddenUpload = "NETWORK"
 
+const allWithheld = "This analysis is about named nodes, so only the network's owner sees its results. The owner can share them from this page."
+
 func accessOf(v Viewer, run store.Run) access {
 	switch {
 	case len(run.Uploads) == 0 || v.owns(run.Owner):
 		return everything
 	case run.Shared:
 		return contents
+	case run.NamesNodes:
+		return titleOnly
 	default:
 		return aggregates
 	}
@@ -40,8 +46,8 @@ func describe(v Viewer, stored store.Run) *Run {
 	run := &Run{
 		ID: stored.ID, Kind: stored.Kind, Title: stored.Title, Progress: Progress{State: stored.State},
 		Failure: stored.Failure, BadInput: stored.BadInput,
-		OfUpload: ofUpload, Owned: ofUpload && level == everything, Shared: stored.Shared, Withheld: level == aggregates,
-		Created: stored.Created, Started: stored.Started, Finished: stored.Finished,
+		OfUpload: ofUpload, Owned: ofUpload && level == everything, Shared: stored.Shared, Withheld: level <= aggregates,
+		NamesNodes: stored.NamesNodes, Created: stored.Created, Started: stored.Started, Finished: stored.Finished,
 		uploads: stored.Uploads, access: level,
 	}
 	if kind, err := analysis.Lookup(run.Kind); err == nil && run.Title == "" {
@@ -53,10 +59,10 @@ func describe(v Viewer, stored store.Run) *Run {
 		run.Title = string(replaceIDs([]byte(run.Title), stored.Uploads, hiddenUpload))
 		run.Failure = string(replaceIDs([]byte(run.Failure), stored.Uploads, hiddenUpload))
 	}
-	if level != aggregates {
+	if level > aggregates {
 		run.Request, _ = analysis.DecodeDraft(request) // a report outlives the form of its request
-	} else if run.BadInput {
-		run.Failure = "the request was refused; the reason may name nodes, so only the network's owner sees it"
+	} else if run.Failure != "" {
+		run.Failure = "the reason may name nodes, so only the network's owner sees it"
 	}
 	return run
 }
@@ -77,6 +83,9 @@ func redact(text []byte, uploads []string, level access) (*report.Report, error)
 	r := new(report.Report)
 	if err := json.Unmarshal(text, r); err != nil || level == everything {
 		return r, err
+	}
+	if level == titleOnly {
+		return &report.Report{Title: r.Title, Inconclusive: r.Inconclusive, Blocks: []report.Block{}, Notes: []string{allWithheld}}, nil
 	}
 	r.Blocks = redactBlocks(r.Blocks, level, hide)
 	if r.View != nil {

@@ -32,6 +32,9 @@ type Progress struct {
 }
 
 func progressOf(status jobs.Status) Progress {
+	if status.NamesNodes && !status.Shared {
+		status.Snapshot.Figures = nil // They are labelled with coefficients' names.
+	}
 	return Progress{status.State, status.Place, status.Snapshot}
 }
 
@@ -50,8 +53,10 @@ type Run struct {
 	Failure  string
 	BadInput bool
 	// OfUpload is set when the network is someone's upload; only then do Owned, Shared
-	// and Withheld apply. Withheld means that this viewer sees aggregates only.
+	// and Withheld apply. Withheld means that this viewer sees aggregates at most.
 	OfUpload, Owned, Shared, Withheld bool
+	// NamesNodes is set if the run has no aggregates to show to others.
+	NamesNodes bool
 	// CanCancel is set when the viewer asked for this unfinished run and still waits for it.
 	CanCancel                  bool
 	Created, Started, Finished time.Time

@@ -120,3 +120,35 @@ func TestSecondUploadIsGuardedLikeTheFirst(t *testing.T) {
 	owner.call("DELETE /networks/"+second, "").is(http.StatusNoContent)
 	owner.call("GET /analyses/"+id, "").is(http.StatusNotFound)
 }
+
+func TestAnalysesAboutNamedNodesAreWithheldUntilShared(t *testing.T) {
+	site := serve(t, web.Config{})
+	owner, reader := site.browser(), site.browser()
+	const nodes = "id,name,mail,boss,team,age\n1," + secretName + ",zeb@x,Yolanda,A,31\n2,Yolanda,yo@x,Yolanda,A,32\n3,Xi,xi@x,Yolanda,A,40\n" +
+		"4,Walt,wa@x,Walt,B,44\n5,Vera,ve@x,Walt,B,50\n6,Uma,um@x,Walt,B,58\n"
+	network := owner.upload("file", "from,to\n1,2\n2,3\n3,4\n4,5\n5,6\n1,3\n", "nodes", nodes).is(http.StatusOK).field("id")
+	run := func(kind, formula string) string {
+		request, err := json.Marshal(map[string]string{"kind": kind, "network": network, "formula": formula})
+		must(t, err)
+		return owner.finish(string(request))
+	}
+	for _, test := range []struct{ kind, formula, secret string }{
+		{"fit", `edges + nodefactor("name", levels = "Zebedee")`, secretName},
+		{"fit", `edges + nodefactor("boss")`, "Yolanda"},
+		{"fit", `edges + sociality(nodes = "Xi")`, "Xi"},
+		{"fit", "edges # all but Zebedee.", secretName},
+		{"gof", `edges + nodecov(~vertex.names == "Vera")`, "Vera"},
+		{"describe", `nodefactor("mail")`, "zeb@x"},
+	} {
+		id := run(test.kind, test.formula)
+		owner.call("GET /analyses/"+id+"/report", "").is(http.StatusOK, test.secret)
+		for _, path := range []string{"/a/" + id, "/a/" + id + "/report.html", "/api/v1/analyses/" + id, "/api/v1/analyses/" + id + "/report"} {
+			reader.page(path).is(http.StatusOK, "about named nodes").lacks(test.secret)
+		}
+		reader.page("/a/" + id + "/files/coefficients.csv").is(http.StatusNotFound)
+		owner.call("PUT /analyses/"+id+"/sharing", `{"shared":true}`).is(http.StatusOK)
+		reader.call("GET /analyses/"+id+"/report", "").is(http.StatusOK, test.secret)
+	}
+	id := run("fit", `edges + nodefactor("team") + nodecov("age") + degree(1)`)
+	reader.page("/a/"+id).is(http.StatusOK, "nodefactor.team.B").lacks(secretName, "about named nodes")
+}

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE runs ADD COLUMN names_nodes BOOLEAN NOT NULL DEFAULT FALSE;
