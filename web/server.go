@@ -20,8 +20,8 @@ import (
 	"ergmlab/internal/site"
 )
 
-// DefaultMaxUploadBytes holds an edge list of several million ties.
-const DefaultMaxUploadBytes = 128e6
+// DefaultMaxUploadBytes holds a network and a node table, each as large as a file may be.
+const DefaultMaxUploadBytes = 420e6
 
 // Config says who can reach the site, and on what terms.
 type Config struct {

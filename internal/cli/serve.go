@@ -34,7 +34,7 @@ type serveFlags struct {
 	PublicURL string   `group:"Access" env:"ERGMLAB_PUBLIC_URL" placeholder:"URL" help:"The address that people type, if it is a reverse proxy's or a domain name."`
 	ClassCode string   `group:"Access" env:"ERGMLAB_CLASS_CODE" placeholder:"CODE" xor:"access" help:"What people need in order to start work. Unless only this machine can reach the site, one is generated."`
 	Open      bool     `group:"Access" xor:"access" help:"Let anyone who can reach the site start work."`
-	MaxUpload byteSize `group:"Limits" default:"128MB" help:"The largest upload."`
+	MaxUpload byteSize `group:"Limits" default:"420MB" help:"The largest upload, all its files together."`
 	backendFlags
 }
 
