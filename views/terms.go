@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ergmlab/internal/formula"
+	"ergmlab/internal/gergm"
 	"ergmlab/internal/motif"
 	"ergmlab/internal/network"
 	"ergmlab/internal/term"
@@ -16,16 +17,17 @@ import (
 // termFamily is a section of the reference page. The formula box reads its completions
 // and help from that page.
 type termFamily struct {
-	heading  string
-	weighted bool
-	terms    []term.Definition
+	heading string
+	// model is "binary", "weighted" or "gergm".
+	model string
+	terms []term.Definition
 }
 
 func termFamilies() []termFamily {
 	var families []termFamily
 	for _, definition := range term.Registry() {
 		if n := len(families); n == 0 || families[n-1].heading != string(definition.Family) {
-			families = append(families, termFamily{heading: string(definition.Family)})
+			families = append(families, termFamily{heading: string(definition.Family), model: "binary"})
 		}
 		last := &families[len(families)-1]
 		last.terms = append(last.terms, definition)
@@ -39,8 +41,8 @@ var valuedSuits = map[valued.Networks]term.Suits{
 
 // weightedFamilies gives each weighted term the picture of its motif or of its binary kin.
 func weightedFamilies() []termFamily {
-	valuedTerms := termFamily{heading: "Weighted models", weighted: true}
-	densities := termFamily{heading: "Homomorphism densities, for weighted models and limits", weighted: true}
+	valuedTerms := termFamily{heading: "Weighted models", model: "weighted"}
+	densities := termFamily{heading: "Homomorphism densities, for weighted models and limits", model: "weighted"}
 	for _, d := range valued.Catalogue() {
 		definition := term.Definition{Name: d.Name, Params: d.Params, Help: d.Help, Example: d.Example, Suits: valuedSuits[d.Networks]}
 		if motifs, err := motif.Parse(d.Example); err == nil {
@@ -61,7 +63,7 @@ func weightedFamilies() []termFamily {
 		definition.Motif = kin.Motif
 		valuedTerms.terms = append(valuedTerms.terms, definition)
 	}
-	return []termFamily{valuedTerms, densities}
+	return []termFamily{valuedTerms, densities, {heading: "GERGM", model: "gergm", terms: gergm.Catalogue()}}
 }
 
 func onCircle(m motif.Motif) (picture term.Motif) {

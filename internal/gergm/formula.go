@@ -52,7 +52,7 @@ func (m *Model) bindFormula(text string) error {
 }
 
 func (m *Model) bindStructure(call *formula.Node) error {
-	args, err := formula.Match(call, []formula.Param{{Name: "alpha", Default: "1"}})
+	args, err := formula.Match(call, []formula.Param{alphaParam})
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 // Request asks for a GERGM.
 type Request struct {
 	analysis.Source
-	Formula  string `json:"formula" required:"" help:"Covariates (sender, receiver, nodecov, absdiff, nodematch, nodemix, netcov) and structural terms (mutual, in2stars, out2stars, twostars, ttriads, ctriads), as in sender(\"wealth\") + mutual(alpha = 0.8)."`
+	Formula  string `json:"formula" required:"" widget:"formula" help:"Covariates and structural terms, as in sender(\"wealth\") + mutual(alpha = 0.8)."`
 	Marginal string `json:"marginal" default:"cauchy" enum:"cauchy,gaussian" help:"The law of the regression's errors."`
 	Log      bool   `json:"log,omitempty" label:"Regress the logarithms" help:"Put the regression on the logarithms of the weights, which must all be positive."`
 	Damping  string `json:"damping" default:"sum" enum:"sum,weights" expert:"" help:"Whether alpha is a power of the whole sum, or of each of its weights."`
@@ -28,6 +28,7 @@ func init() {
 		Summary: "Regress continuous weights on covariates, with reciprocity, stars and triads among the residuals.",
 		Group:   analysis.Models,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  fit.Result{},
 		Examples: []analysis.Example{
 			{Label: "Sampson's monks: liking within groups, and returned", Request: `{"kind":"gergm","network":"samplike","marginal":"gaussian","formula":"edges + nodematch(\"group\") + mutual(alpha = 0.8)"}`},
 		},

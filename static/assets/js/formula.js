@@ -33,6 +33,7 @@ class FormulaBox {
       const { value, selectionStart, dataset } = this.box;
       const line = value.slice(0, selectionStart).split("\n").length - 1;
       values.set("formula", dataset.lines === undefined ? value : value.split("\n")[line]);
+      if (values.has("marginal")) values.set("base", "gergm");
       if (values.get("network") && this.box.name === "formula") this.observed.replaceChildren(await fetchPart("/formula", values));
     }, (message) => (this.observed.textContent = message));
 
@@ -50,14 +51,21 @@ class FormulaBox {
     if (!this.box.hasAttribute("aria-invalid")) this.observe();
   }
 
-  /** The terms that suit the network and the model: weighted ones if there is, or must be, a base. */
-  terms() {
+  /** A model is weighted if it has, or must have, a base. The form of a GERGM has a marginal in its place. */
+  model() {
     const base = this.form.elements.namedItem("base");
-    const weighted = base instanceof HTMLInputElement && (base.required || base.value.trim() !== "");
+    if (!(base instanceof HTMLInputElement)) return this.form.elements.namedItem("marginal") ? "gergm" : "binary";
+    if (/^\s*gergm/i.test(base.value)) return "gergm";
+    return base.required || base.value.trim() ? "weighted" : "binary";
+  }
+
+  /** The terms that suit the network and the model. */
+  terms() {
+    const model = this.model();
     const kind = Number(all(this.observed, "[data-kind]")[0]?.dataset.kind ?? -1);
     // A weighted model without a network is a limit, which only homomorphism terms have.
-    const limit = weighted && !this.form.elements.namedItem("network");
-    return this.cards.filter((card) => (card.dataset.weighted !== undefined) === weighted && Number(card.dataset.suits) & kind && (!limit || card.closest("#family-homomorphism")));
+    const limit = model === "weighted" && !this.form.elements.namedItem("network");
+    return this.cards.filter((card) => card.dataset.model === model && Number(card.dataset.suits) & kind && (!limit || card.closest("#family-homomorphism")));
   }
 
   offer() {
