@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -20,6 +21,8 @@ type Comparison struct {
 type Bin struct {
 	Label string
 	Contrast
+	// Share contrasts the count as a proportion of each network's own total.
+	Share Contrast
 }
 
 // Contrast sets an observed number against simulated ones, all NaN if there are none.
@@ -72,12 +75,13 @@ func Compare(observed, simulated []*Profile) []Comparison {
 			bins = max(bins, len(p.Distributions[m].Counts))
 		}
 		strays := make([]float64, 1+len(simulated))
+		observedTotals, simulatedTotals := totalsIn(observed, m), totalsIn(simulated, m)
 		for at := range bins {
 			if c.Endless {
 				at = (at + 1) % bins
 			}
-			values := countsIn(simulated, m, at)
-			bin := Bin{c.label(at), Against(countsIn(observed, m, at), values)}
+			seen, values := countsIn(observed, m, at), countsIn(simulated, m, at)
+			bin := Bin{c.label(at), Against(seen, values), Against(shares(seen, observedTotals), shares(values, simulatedTotals))}
 			if c.Names != nil || c.Bins != nil || bin.Observed > 0 || bin.Max > 0 || c.Endless && at == 0 {
 				c.Bins = append(c.Bins, bin)
 				addStrays(strays, append([]float64{bin.Observed}, values...), c.Unit != "")
@@ -95,6 +99,22 @@ func countsIn(profiles []*Profile, measure, bin int) []float64 {
 		counts[at] = p.Distributions[measure].at(bin)
 	}
 	return counts
+}
+
+func totalsIn(profiles []*Profile, measure int) []float64 {
+	totals := make([]float64, len(profiles))
+	for at, p := range profiles {
+		totals[at] = floats.Sum(p.Distributions[measure].Counts)
+	}
+	return totals
+}
+
+func shares(counts, totals []float64) []float64 {
+	parts := make([]float64, len(counts))
+	for at, count := range counts {
+		parts[at] = count / max(1, totals[at])
+	}
+	return parts
 }
 
 // addStrays adds each value's squared standard score. The observed value is treated as

@@ -10,8 +10,9 @@ import (
 	"ergmlab/internal/report"
 )
 
-// Figure draws a box for each bin, with the observed counts on top. others names the
-// simulated networks; without any, the observed counts are bars.
+// Figure draws a box for each bin, with the observed value on top: as proportions, as
+// R's gof plots them. others names the simulated networks; without any, the observed
+// counts are bars.
 func Figure(c *gof.Comparison, others string) report.Figure {
 	figure := report.Figure{ID: c.ID, Title: c.Title, X: report.Axis{Title: c.Title}, Y: report.Axis{Title: "Number of " + c.Unit}}
 	bins, aside := withoutHugeEnd(c)
@@ -24,6 +25,8 @@ func Figure(c *gof.Comparison, others string) report.Figure {
 		scale := func(x float64) report.Number { return report.Number(x) }
 		if standardise {
 			scale = standardScore(bin)
+		} else if simulated {
+			bin.Contrast = bin.Share
 		}
 		figure.X.Categories = append(figure.X.Categories, bin.Label)
 		boxes.Boxes = append(boxes.Boxes, [5]report.Number{scale(bin.Box[0]), scale(bin.Box[1]), scale(bin.Box[2]), scale(bin.Box[3]), scale(bin.Box[4])})
@@ -38,11 +41,12 @@ func Figure(c *gof.Comparison, others string) report.Figure {
 	case standardise:
 		figure.X.Title, figure.Y.Title = "", "Standard deviations from the mean"
 	default:
+		figure.Y.Title = "Proportion of " + c.Unit
 		joined := len(bins)
 		if c.Endless && aside == "" {
 			joined--
 		}
-		figure.Series = append(figure.Series, report.Series{Mark: report.Line, X: dots.X[:joined], Y: dots.Y[:joined], Color: report.Ink})
+		figure.Series = append(figure.Series, report.Series{Name: dots.Name, Mark: report.Line, X: dots.X[:joined], Y: dots.Y[:joined], Color: report.Ink})
 		figure.Series[1].Sizes = slices.Repeat([]report.Number{0.7}, len(bins))
 	}
 	figure.Caption += aside + sampledNote(c)
