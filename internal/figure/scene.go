@@ -37,6 +37,8 @@ const (
 
 // layer is shapes of one kind in one style. Lengths are in screen pixels.
 type layer struct {
+	// Series is the name by which the legend hides the layer.
+	Series  string   `json:"series,omitempty"`
 	Shape   shape    `json:"shape"`
 	X       floats   `json:"x"`
 	Y       floats   `json:"y"`
@@ -105,7 +107,11 @@ func newScene(f *report.Figure) *scene {
 	s.X.settle(f.X.Range, tickCount)
 	s.Y.settle(f.Y.Range, tickCount)
 	for i := range f.Series {
+		before := len(s.layers)
 		s.draw(&f.Series[i], slots[i])
+		for l := before; l < len(s.layers); l++ {
+			s.layers[l].Series = f.Series[i].Name
+		}
 	}
 	return s
 }

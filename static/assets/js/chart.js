@@ -4,7 +4,7 @@ import "./layers.js";
 import { Frame, valueAt } from "./scene.js";
 import { describe } from "./tooltip.js";
 
-/** @import {Axis} from "./scene.js" */
+/** @import {Axis, Layer, Probe} from "./scene.js" */
 
 /** @type {Map<Element, Chart>} */
 const charts = new Map();
@@ -14,6 +14,10 @@ const nearScreen = new IntersectionObserver((entries) => entries.forEach((entry)
 const resized = new ResizeObserver((entries) => entries.forEach((entry) => charts.get(entry.target)?.draw()));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => charts.forEach((chart) => chart.redraw()));
 addEventListener("beforeprint", () => charts.forEach((chart) => chart.setNear(true)));
+document.addEventListener("click", ({ target }) => {
+  const key = target instanceof Element && target.closest("[data-series]");
+  if (key instanceof HTMLElement) charts.get(key.closest("figure")?.querySelector(".chart") ?? key)?.toggle(key.dataset.series);
+});
 
 class Chart {
   near = false;
@@ -23,6 +27,8 @@ class Chart {
   frame;
   /** @type {ReturnType<typeof init> | undefined} */
   echart;
+  /** @type {Set<string | undefined>} The series that were switched off in the legend. */
+  hidden = new Set();
   tooltip = Object.assign(document.createElement("div"), { className: "tooltip", hidden: true });
 
   /** @param {HTMLElement} element is followed by a script element that holds its JSON */
@@ -39,6 +45,12 @@ class Chart {
     this.draw();
   }
 
+  /** @param {string | undefined} series */
+  toggle(series) {
+    if (!this.hidden.delete(series)) this.hidden.add(series);
+    this.redraw();
+  }
+
   redraw() {
     this.drawn = "";
     this.draw();
@@ -50,12 +62,16 @@ class Chart {
     if (!this.near || element.clientWidth === 0 || size === this.drawn) return;
     this.drawn = size;
     const { option, scene } = JSON.parse(element.nextElementSibling?.textContent ?? "");
+    const payload = option.series[0].itemPayload;
+    payload.layers = payload.layers.filter((/** @type {Layer} */ layer) => !this.hidden.has(layer.series));
+    scene.probes = scene.probes.filter((/** @type {Probe} */ probe) => !this.hidden.has(probe.name));
+    for (const key of all(element.parentElement ?? element, "[data-series]")) key.ariaPressed = String(!this.hidden.has(key.dataset.series));
     const frame = (this.frame = new Frame(scene, element));
     option.textStyle = { fontFamily: frame.fontFamily };
     option.grid = { left: frame.left, top: frame.top, width: frame.width, height: frame.height, outerBoundsMode: "none" };
     dress(option.xAxis[0], scene.x, frame, frame.xLabelHeight, frame.upright ? { rotate: 90, width: frame.xLabelHeight } : {});
     dress(option.yAxis[0], scene.y, frame, frame.yLabelWidth, { width: frame.yLabelWidth });
-    option.series[0].itemPayload.frame = () => frame;
+    payload.frame = () => frame;
     if (!this.echart) {
       this.echart = init(element);
       element.append(this.tooltip);

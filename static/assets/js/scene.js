@@ -8,7 +8,7 @@
  * @typedef {(number | null)[]} Floats
  * @typedef {{name?: string, x: Floats, y: Floats, texts?: string[], values?: Floats, columns?: number}} Probe
  * @typedef {{x: Axis, y: Axis, scale?: Scale, square: boolean, probes: Probe[]}} Scene
- * @typedef {{shape: string, x: Floats, y: Floats, color: string, opacity: number, width: number,
+ * @typedef {{series?: string, shape: string, x: Floats, y: Floats, color: string, opacity: number, width: number,
  *   dashed?: boolean, rim?: string, radii: number[], texts: string[], columns: number, levels: string}} Layer
  */
 
