@@ -4,8 +4,8 @@ import "slices"
 
 // BeforeView lists the blocks that precede the view.
 func (r *Report) BeforeView() []Block {
-	if r.View != nil && r.View.Early {
-		return r.Blocks[:min(1, len(r.Blocks))]
+	if first := slices.IndexFunc(r.Blocks, func(b Block) bool { return len(b.Figures) > 0 }); first >= 0 && r.View != nil && r.View.Early {
+		return r.Blocks[:first]
 	}
 	return r.Blocks
 }

@@ -18,7 +18,7 @@ type Report struct {
 	// Inconclusive is set when the analysis ran but claims no answer.
 	Inconclusive bool    `json:"inconclusive,omitempty"`
 	Blocks       []Block `json:"blocks"`
-	// View is the part of the page that the reader can steer; it follows Blocks.
+	// View is the part of the page that the reader can steer.
 	View *View `json:"view,omitempty"`
 	// Provenance is what a paper must state to repeat the run: formula, k, seed, source.
 	Provenance []Fact `json:"provenance,omitempty"`
@@ -94,7 +94,7 @@ type Action struct {
 // when the reader moves a control.
 type View struct {
 	Controls []Control `json:"controls"`
-	// Early puts the view after the report's first block, and not after its last.
+	// Early puts the view before the report's first figures, and not after its last block.
 	Early bool `json:"early,omitempty"`
 	// Blocks is the view at the controls' initial values.
 	Blocks []Block `json:"blocks"`

@@ -54,7 +54,7 @@ func (r *Request) paperVerdict() *report.Verdict {
 func (r *Request) overview(a *atlas) report.Block {
 	block := report.Block{
 		Verdict: &report.Verdict{Tone: report.Good, Headline: "Exact: every graph was counted"},
-		Text:    []string{"Every figure comes from one table of graph counts. On the page, sliders for the coefficients and a switch to the paper's method follow the figures."},
+		Text:    []string{"Every figure comes from one table of graph counts."},
 		Table:   &report.Table{ID: "tables", Columns: []string{"k", "Log number of graphs", "Cells", "Corners"}},
 	}
 	if !r.enumerates() {

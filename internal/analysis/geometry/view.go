@@ -52,7 +52,7 @@ func (r *Request) view(ctx context.Context, truth *atlas, drawn drawings) (*repo
 			}
 		}
 	}
-	view, initial := &report.View{Controls: r.controls(truth, drawn)}, map[string]string{}
+	view, initial := &report.View{Controls: r.controls(truth, drawn), Early: true}, map[string]string{}
 	for _, control := range view.Controls {
 		initial[control.Name] = control.Initial
 	}
