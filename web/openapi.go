@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -34,7 +33,7 @@ func describeAPI(operations []operation) jsonObject {
 	}
 	schemas := jsonObject{}
 	for _, kind := range analysis.Kinds() {
-		schemas[kind.Name()] = requestSchema(kind)
+		schemas[kind.Name()], schemas[resultName(kind)] = requestSchema(kind), resultSchema(kind)
 	}
 	return jsonObject{
 		"openapi":  "3.1.0",
@@ -94,7 +93,7 @@ func uploadSchema() jsonObject {
 func anyRequestSchema() jsonObject {
 	var choices []jsonObject
 	for _, kind := range analysis.Kinds() {
-		choices = append(choices, jsonObject{"$ref": "#/components/schemas/" + kind.Name()})
+		choices = append(choices, reference(kind.Name()))
 	}
 	return jsonObject{"oneOf": choices, "discriminator": jsonObject{"propertyName": "kind"}}
 }
@@ -127,17 +126,14 @@ func requestSchema(kind analysis.Kind) jsonObject {
 }
 
 func fieldSchemas(parameters any) jsonObject {
-	either := func(numeric string, words ...any) jsonObject {
-		return jsonObject{"oneOf": []jsonObject{{"type": numeric}, {"type": "string", "enum": words}}}
-	}
 	schemas := jsonObject{}
 	for _, field := range analysis.Fields(parameters) {
 		schema := map[analysis.FieldType]jsonObject{
 			analysis.TextField:    {"type": "string"},
 			analysis.SwitchField:  {"type": "boolean"},
 			analysis.IntegerField: {"type": "integer"},
-			analysis.NumberField:  either("number", "Inf", "-Inf"),
-			analysis.BoundField:   either("integer", analysis.ObservedBound, analysis.NoBound),
+			analysis.NumberField:  numberOr("number", "Inf", "-Inf"),
+			analysis.BoundField:   numberOr("integer", analysis.ObservedBound, analysis.NoBound),
 		}[field.Type]
 		if len(field.Enum) > 0 && field.Type == analysis.TextField {
 			schema["enum"] = field.Enum
@@ -149,46 +145,4 @@ func fieldSchemas(parameters any) jsonObject {
 		schemas[field.Name] = schema
 	}
 	return schemas
-}
-
-// typeSchema describes the types of the API's own bodies.
-func typeSchema(t reflect.Type) jsonObject {
-	switch t {
-	case reflect.TypeFor[time.Time]():
-		return jsonObject{"type": "string", "format": "date-time"}
-	case reflect.TypeFor[json.RawMessage](), reflect.TypeFor[jsonObject]():
-		return jsonObject{"type": "object"}
-	}
-	switch t.Kind() {
-	case reflect.Pointer:
-		return jsonObject{"type": []any{typeSchema(t.Elem())["type"], "null"}}
-	case reflect.Slice:
-		return jsonObject{"type": "array", "items": typeSchema(t.Elem())}
-	case reflect.Struct:
-		return structSchema(t)
-	default:
-		names := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}
-		return jsonObject{"type": names[t.Kind()]}
-	}
-}
-
-func structSchema(t reflect.Type) jsonObject {
-	properties, required := jsonObject{}, []string{}
-	for _, field := range reflect.VisibleFields(t) {
-		if field.Anonymous {
-			continue
-		}
-		name, omitted, _ := strings.Cut(field.Tag.Get("json"), ",")
-		schema := typeSchema(field.Type)
-		if help := field.Tag.Get("help"); help != "" {
-			schema["description"] = help
-		}
-		if enum := field.Tag.Get("enum"); enum != "" {
-			schema["enum"] = strings.Split(enum, ",")
-		}
-		if properties[name] = schema; omitted == "" {
-			required = append(required, name)
-		}
-	}
-	return jsonObject{"type": "object", "properties": properties, "required": required}
 }

@@ -61,6 +61,8 @@ type Kind struct {
 	Group Group
 	// New returns an empty request.
 	New func() Request
+	// Result is a value of the struct that its reports' Result encodes, for the API's description.
+	Result any
 	// Examples are worth a click by a newcomer.
 	Examples []Example
 }

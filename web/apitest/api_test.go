@@ -114,6 +114,9 @@ func TestOpenAPICoversEveryKindAndItsExamples(t *testing.T) {
 		if schema.Properties["kind"] == nil || schema.Properties["covariate"] != nil {
 			t.Errorf("%s has the fields %v", kind.Name(), schema.Properties)
 		}
+		if result := description.Components.Schemas[kind.Name()+"_result"]; result.Properties["notes"] == nil || kind.Name() == "fit" && result.Properties["loglik"] == nil {
+			t.Errorf("the result of %s has the fields %v", kind.Name(), result.Properties)
+		}
 		for _, example := range schema.Examples {
 			for name := range example {
 				if schema.Properties[name] == nil {

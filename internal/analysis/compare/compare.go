@@ -33,6 +33,7 @@ func init() {
 		Summary: "Fit several models to one network, and rank them by AIC, BIC and likelihood-ratio tests.",
 		Group:   analysis.Models,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  Result{},
 		Examples: []analysis.Example{
 			{Label: "Florentine marriages: wealth or triangles?", Request: `{"kind":"compare","network":"flomarriage",` +
 				`"formula":["edges","edges + nodecov(\"wealth\")","edges + nodecov(\"wealth\") + triangle"]}`},

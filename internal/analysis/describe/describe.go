@@ -25,6 +25,7 @@ func init() {
 		Summary: "Draw a network, count its parts, and set it against random networks of equal density.",
 		Group:   analysis.Models,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  Result{},
 		Examples: []analysis.Example{
 			{Label: "Florentine marriages", Request: `{"kind":"describe","network":"flomarriage"}`},
 			{Label: "Sampson's monks, with a formula's statistics", Request: `{"kind":"describe","network":"samplike","formula":"edges + mutual + nodemix(\"group\")"}`},

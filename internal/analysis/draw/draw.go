@@ -26,6 +26,7 @@ func init() {
 		Summary: "Draw random graphs of bounded degeneracy, and see which law each published sampler really follows.",
 		Group:   analysis.Geometry,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  result{},
 		Examples: []analysis.Example{
 			{Label: "Algorithm 2 draws graphs that are too sparse", Request: `{"kind":"draw","n":18,"k":3,"sampler":"well-ordered"}`},
 			{Label: "The uniform chain gets them right", Request: `{"kind":"draw","n":18,"k":3,"sampler":"uniform"}`},

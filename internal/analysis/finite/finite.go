@@ -22,6 +22,7 @@ func init() {
 		Summary: "How large must a network be to behave like the limit, and where do chains from low and high starts part ways?",
 		Group:   analysis.Limits,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  result{},
 		Examples: []analysis.Example{
 			{Label: "Edges and triangles: a wide hysteresis loop", Request: `{"kind":"finite","base":"bernoulli(0.5)","formula":"hom_edge + hom_triangle","coef":[-1.1,1]}`},
 			{Label: "Gaussian edges and two-stars: a smooth approach", Request: `{"kind":"finite","base":"normal(0,1)","formula":"hom_edge + hom_star(2)","coef":[0.5,0.1]}`},

@@ -27,6 +27,7 @@ func init() {
 		Summary: "Estimate a model's coefficients from a network, and check whether the estimate can be trusted.",
 		Group:   analysis.Models,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  Result{},
 		Examples: []analysis.Example{
 			{Label: "Florentine marriages: ties and triangles", Request: `{"kind":"fit","network":"flomarriage","formula":"edges + triangle"}`},
 			{Label: "Sampson's monks: a model that needs the bound", Request: `{"kind":"fit","network":"samplk3_undirected","formula":"edges + triangle"}`},

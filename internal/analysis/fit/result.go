@@ -16,7 +16,7 @@ import (
 type Result struct {
 	// K is nil for a weighted model.
 	K            *analysis.Bound  `json:"k"`
-	Verdict      estimate.Verdict `json:"verdict"`
+	Verdict      estimate.Verdict `json:"verdict" enum:"converged,multimodal,infinite,pseudolikelihood,not-converged"`
 	Method       estimate.Method  `json:"method,omitempty"`
 	Coefficients []Coefficient    `json:"coefficients"`
 	// LogLik, AIC and BIC are of the pseudolikelihood when the verdict says so.

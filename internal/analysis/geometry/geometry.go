@@ -23,6 +23,7 @@ func init() {
 		Summary: "Which statistics can occur, where does the model spread or collapse, and does an estimate exist?",
 		Group:   analysis.Geometry,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  result{},
 		Examples: []analysis.Example{
 			{Label: "Edges and triangles on nine nodes, exactly", Request: `{"kind":"geometry","n":9,"k":[2,3,"none"],"formula":"edges + triangle","coef":[-1,0.5],"observed":[13,3]}`},
 			{Label: "The Florentine marriages at k = 2", Request: `{"kind":"geometry","n":16,"k":2,"formula":"edges + triangle","coef":[-1.67,0.41],"observed":[20,3]}`},

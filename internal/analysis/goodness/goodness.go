@@ -35,6 +35,7 @@ func init() {
 		Summary: "Simulate from a fitted model, and see where its networks differ from the observed one.",
 		Group:   analysis.Models,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  Result{},
 		Examples: []analysis.Example{
 			{Label: "Florentine marriages and wealth: a model that fits", Request: `{"kind":"gof","network":"flomarriage","formula":"edges + nodecov(\"wealth\")"}`},
 			{Label: "A tailor shop without clustering: one that misses", Request: `{"kind":"gof","network":"kapferer","formula":"edges","k":"none"}`},

@@ -24,6 +24,7 @@ func init() {
 		Summary: "A network as a heat map, with its homomorphism densities and its cut distance from uniform or from another network.",
 		Group:   analysis.Limits,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  result{},
 		Examples: []analysis.Example{
 			{Label: "Florentine marriages, with an exact cut distance", Request: `{"kind":"kernel","network":"flomarriage"}`},
 			{Label: "Marriages against business ties", Request: `{"kind":"kernel","network":"flomarriage","other":"flobusiness"}`},

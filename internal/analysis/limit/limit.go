@@ -17,6 +17,7 @@ func init() {
 		Summary: "What do very large networks from a weighted model look like, and is that proven?",
 		Group:   analysis.Limits,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  result{},
 		Examples: []analysis.Example{
 			{Label: "Edges and triangles, with a second peak that traps chains", Request: `{"kind":"limit","base":"bernoulli(0.5)","formula":"hom_edge + hom_triangle","coef":[-0.8,0.8]}`},
 			{Label: "A truncated normal exactly on its jump", Request: `{"kind":"limit","base":"truncnormal(0,1,0,1)","formula":"hom_edge + hom_star(2)","coef":[-4.75,5]}`},

@@ -22,6 +22,7 @@ func init() {
 		Summary: "Where, over two coefficients, does a weighted model jump between sparse and dense, and where do chains stick?",
 		Group:   analysis.Limits,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  result{},
 		Examples: []analysis.Example{
 			{Label: "Bernoulli edges and triangles: the classic jump", Request: `{"kind":"phase","base":"bernoulli(0.5)","formula":"hom_edge + hom_triangle","coef":[-1.2,1.3]}`},
 			{Label: "Gaussian edges and two-stars: no jump, but a blow-up", Request: `{"kind":"phase","base":"normal(0,1)","formula":"hom_edge + hom_star(2)","coef":[0.5,0.1]}`},

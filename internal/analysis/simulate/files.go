@@ -23,6 +23,12 @@ type heading struct {
 	Settled bool `json:"settled"`
 }
 
+// result is the shape of what encode writes.
+type result struct {
+	heading
+	Statistics [][]report.Number `json:"statistics" help:"One row a draw, chain after chain."`
+}
+
 var rowBreak = []byte("],[")
 
 // encode spells the rows once for both the result and the table, since with a million

@@ -23,6 +23,7 @@ func init() {
 		Summary: "How many graphs have degeneracy at most k, how large can their statistics be, and which statistics are stable?",
 		Group:   analysis.Geometry,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  result{},
 		Examples: []analysis.Example{
 			{Label: "Seven nodes: the paper's Table 1", Request: `{"kind":"support","n":7}`},
 			{Label: "Sampson's size: how few graphs are well-ordered", Request: `{"kind":"support","n":18,"k":3}`},

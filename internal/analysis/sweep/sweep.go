@@ -40,6 +40,7 @@ func init() {
 		Summary: "Fit one formula at several degeneracy bounds, and see what the bound changes.",
 		Group:   analysis.Models,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  Result{},
 		Examples: []analysis.Example{
 			{Label: "Florentine marriages, as in the paper's Table 4", Request: `{"kind":"sweep","network":"flomarriage","formula":"edges + triangle","k":"2:4,10,15"}`},
 			{Label: "Sampson's monks, from published counts alone", Request: `{"kind":"sweep","n":18,"target":[41,18],"formula":"edges + triangle","k":"3:5"}`},

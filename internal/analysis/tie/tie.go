@@ -30,6 +30,7 @@ func init() {
 		Summary: "Find how likely a model makes one tie, given the rest of the network, and which terms make it so.",
 		Group:   analysis.Models,
 		New:     func() analysis.Request { return new(Request) },
+		Result:  Result{},
 		Examples: []analysis.Example{
 			{Label: "Would the Medici marry the Strozzi?", Request: `{"kind":"tie","network":"flomarriage","formula":"edges + nodecov(\"wealth\") + triangle","k":"none","from":"Medici","to":"Strozzi"}`},
 		},
