@@ -23,7 +23,7 @@ const Prefix = "/static/"
 // The system's table of types is not used, since on Windows it can call scripts plain text.
 var contentTypes = map[string]string{
 	".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
-	".svg": "image/svg+xml", ".txt": "text/plain; charset=utf-8",
+	".svg": "image/svg+xml", ".woff2": "font/woff2", ".txt": "text/plain; charset=utf-8",
 }
 
 type asset struct {

@@ -25,6 +25,10 @@ func (s *Server) pageRoutes(e *echo.Echo) {
 	get("/", homePage)
 	get("/terms", fixedPage(views.Terms()))
 	get("/learn", fixedPage(views.Learn()))
+	get("/learn/:lesson", s.lessonPage)
+	get("/learn/:lesson/:exhibit", s.exhibitPart)
+	e.POST("/learn/:lesson/:exhibit", s.computeExhibit)
+	get("/learn/:lesson/:exhibit/view", s.exhibitView)
 
 	get("/networks", s.networksPage)
 	get("/n/:name", s.networkPage)

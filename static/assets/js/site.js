@@ -6,6 +6,7 @@ const behaviours = {
   ".chart": () => import("./chart.js"),
   ".steered": () => import("./controls.js"),
   "[data-socket]": () => import("./live.js"),
+  ".exhibit:has([data-awaited])": () => import("./exhibit.js"),
   "[data-widget=formula]": () => import("./formula.js"),
   "form.upload": () => import("./upload.js"),
 };
