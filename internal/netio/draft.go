@@ -276,7 +276,15 @@ func (p *parser) size(text string, line int) (int, error) {
 	case n > MaxNodes:
 		return 0, p.errorf(line, "it declares %s nodes, more than the limit of %d", clip(text), MaxNodes)
 	}
-	return int(n), nil
+	return int(n), p.checkBacked(int(n), line)
+}
+
+// checkBacked keeps a few bytes of header from costing the memory of millions of nodes.
+func (p *parser) checkBacked(n, line int) error {
+	if n <= maxUnbacked+p.bytes || n <= p.options.NodeCount {
+		return nil
+	}
+	return p.ask(line, "node_count", []string{strconv.Itoa(n)}, "it declares %d nodes in only %d bytes, so nearly all would be isolates, which needs confirming", n, p.bytes)
 }
 
 // position reads a node's number, from 1 to n, as a position from 0.

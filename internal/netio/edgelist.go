@@ -26,6 +26,9 @@ func (t *table) readEdgeList() (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := t.checkSpellings(layout); err != nil {
+		return nil, err
+	}
 	t.describeList(layout)
 	reader := listReader{table: t, draft: d, listLayout: layout, columns: map[int]*column{}}
 	for at, name := range layout.names {
@@ -43,6 +46,7 @@ var (
 	konectLine = regexp.MustCompile(`^%\s*(sym|asym|bip)\b`)
 	konectSize = regexp.MustCompile(`^%\s*\d+\s+(\d+)\s+(\d+)$`)
 	snapGraph  = regexp.MustCompile(`(?i)^#\s*(un)?directed(\s+(graph|network)\b|$)`)
+	footnote   = regexp.MustCompile(`(?i)^(sources?|notes?): `)
 	snapSize   = regexp.MustCompile(`(?i)^#\s*nodes:\s*(\d+)`)
 )
 
@@ -99,6 +103,23 @@ func (t *table) readCountLine(d *draft) (bool, error) {
 	t.note("The first line was read as counts (%d nodes, %s rows), not as a tie.", nodes, rowsText)
 	d.statedNodes, t.options.Header, t.reading.Settled.Header = nodes, "", yes
 	return true, nil
+}
+
+// checkSpellings refuses a list in which one end is always written as 7.0 and the other as 7.
+// pandas does that to a column that once had a gap, and each node would become two.
+func (t *table) checkSpellings(layout listLayout) error {
+	ends := [2][]string{t.headColumn(layout.from, offset(layout.header)), t.headColumn(layout.to, offset(layout.header))}
+	for side, ids := range ends {
+		if len(ids) < 2 || t.options.Modes == "two" || !every(ids, func(id string) bool { return strings.HasSuffix(id, ".0") || id == "" }) {
+			continue
+		}
+		for _, id := range ids {
+			if whole := strings.TrimSuffix(id, ".0"); isNumber(whole) && slices.Contains(ends[1-side], whole) {
+				return t.errorf(t.head[0].line, "one column has the id %s and the other %s; ids are text, so save both as whole numbers", quote(id), quote(whole))
+			}
+		}
+	}
+	return nil
 }
 
 func (t *table) describeList(layout listLayout) {
@@ -166,6 +187,9 @@ func (l *listReader) readRow(r row) error {
 			from = to
 		}
 		return l.readLoneRow(r, from, !isAbsent(from))
+	}
+	if strings.Contains(from, ": ") && footnote.MatchString(from) && d.options.LoneRows != "tie" {
+		return l.readLoneRow(r, from, false)
 	}
 	way := unstated
 	if l.direction >= 0 {

@@ -50,11 +50,23 @@ func (t *table) listLayout() (listLayout, error) {
 		case at == layout.from || at == layout.to || filled(cells) == 0:
 		case layout.header && every(cells, func(cell string) bool { return cell == "" || statedDirection(heading, cell) != unstated }):
 			layout.direction = at
-		case at > layout.from && mostly(cells, isTieValue) && !notWeightWords.has(heading):
+		case at > layout.from && mostly(cells, isTieValue) && !notWeightWords.has(heading) && !areUnixTimes(cells):
 			layout.others = append(layout.others, at)
 		}
 	}
 	return layout, t.findWeightColumn(&layout, headings)
+}
+
+// areUnixTimes reports whether cells all count seconds or milliseconds from 1970 to a date
+// between 1990 and 2040, as the third column of SNAP's temporal networks does.
+func areUnixTimes(cells []string) bool {
+	return len(cells) > 2 && every(cells, func(cell string) bool {
+		time, ok := plainNumber(cell)
+		if time > 1e11 {
+			time /= 1000
+		}
+		return ok && time > 6.3e8 && time < 2.2e9
+	}) && slices.ContainsFunc(cells, func(cell string) bool { return !strings.HasSuffix(cell, "0000") })
 }
 
 func mostly(cells []string, holds func(string) bool) bool {
@@ -127,6 +139,8 @@ func (t *table) findEndpoints(layout *listLayout, headings []string) (err error)
 		layout.from, layout.to = findEndpoint(headings, senderWords), findEndpoint(headings, receiverWords)
 	case t.mayBeMatrix(layout.header):
 		layout.from, layout.to, doubt = 0, 1, "it may be a matrix with a stray column or with its labels out of place"
+	case pair > 0 && t.listsNominations(headings, pair):
+		layout.from, layout.to, doubt = 0, 1, "each row seems to list one node's nominations, which need a row each"
 	case pair >= 0:
 		layout.from, layout.to = pair, pair+1
 	case layout.header && len(headings) > 2 && (headings[0] == "" && headings[1] != "" || rowNumberWords.has(headings[0]) && isCounter(t.headColumn(0, 1))):
@@ -154,6 +168,17 @@ func (t *table) findEndpoints(layout *listLayout, headings []string) (err error)
 		return t.ask(0, "to_column", layout.names, "column %s cannot hold both senders and receivers", quote(layout.names[layout.from]))
 	}
 	return nil
+}
+
+// listsNominations reports whether numbered columns, such as friend1 and friend2, hold the
+// choices of the node that an earlier column names, and so are not the two ends of a tie.
+func (t *table) listsNominations(headings []string, pair int) bool {
+	stem := strings.TrimSuffix(word(headings[pair]), "1")
+	if choiceWords[stem] || pair+2 < len(headings) && word(headings[pair+2]) == stem+"3" {
+		return true
+	}
+	owners, chosen := t.headColumn(0, 1), t.headColumn(pair, 1)
+	return !slices.ContainsFunc(owners, isNumber) && distinct(owners) && mostly(chosen, func(id string) bool { return slices.Contains(owners, id) })
 }
 
 func (t *table) mayBeMatrix(header bool) bool {

@@ -64,6 +64,24 @@ var edgeListExamples = []example{
 	{name: "chosen columns", ties: "p,q,r,s\nx,0.5,ann,bob\ny,2,bob,cy\n", options: Options{FromColumn: "r", ToColumn: "4", WeightColumn: "Q"}, want: weighed},
 	{name: "names with spaces", ties: "Ann Lee Bob Ray\nAnn Lee Cy Orr\n", want: "?from_column"},
 	{name: "no-break space", ties: "from,to\nAnn\u00a0Lee,b\nc,Ann Lee\n", want: "Ann Lee b c | Ann Lee-b Ann Lee-c"},
+	{name: "printed by R", ties: "     [,1] [,2]\n[1,]    1    2\n[2,]    2   10\n", want: numbered},
+	{name: "printed by R with names", ties: "     from  to\n[1,] \"ann\" \"bob\"\n[2,] \"bob\" \"cy\"\n", want: chain},
+	{name: "a matrix printed by R", ties: "     [,1] [,2] [,3]\n[1,] 0 1 0\n[2,] 1 0 1\n[3,] 0 1 0\n", want: "1 2 3 | 1-2 2-3"},
+	{name: "printed in pieces", ties: "     [,1] [,2]\n[1,] 0 1\n     [,3]\n[1,] 0\n", want: "!several pieces"},
+	{name: "tuples", ties: "(1, 2)\n(2, 10)\n", want: numbered},
+	{name: "a list of tuples", ties: "EdgeView([('ann', 'bob'),\n ('bob', 'cy')])", want: chain},
+	{name: "tuples with data", ties: "[('ann', 'bob', {'weight': 0.5}), ('bob', 'cy', {'weight': 2})]", want: weighed},
+	{name: "Markdown", ties: "| from | to |\n|:---|---|\n| ann | bob |\n| bob | cy |\n", want: chain},
+	{name: "a footnote with a comma", ties: "from,to\nann,bob\nbob,cy\n\nSource: survey, 2019\n", want: "?lone_rows"},
+	{name: "times are no weights", ties: "1 2 1082040961\n2 10 1082155839\n1 2 1082414391\n", want: numbered},
+	{name: "nominations", ties: "id,friend1,friend2\n1,2,3\n2,1,3\n3,4,1\n4,1,2\n", want: "?from_column"},
+	{name: "nominations by name", ties: "who,pal1,pal2\nann,bob,cy\nbob,ann,cy\ncy,ann,bob\n", want: "?from_column"},
+	{name: "numbered ties", ties: "id,node1,node2\n1,1,2\n2,2,10\n", want: numbered},
+	{name: "one end as decimals", ties: "from,to\n1,2.0\n2,10.0\n", want: "!save both as whole numbers"},
+	{name: "LEDA", ties: "LEDA.GRAPH\nstring\nvoid\n1 2 0\n", want: "!no network format"},
+	{name: "DIMACS", ties: "c a graph\np edge 3 2\ne 1 2\ne 2 3\n", want: "!no network format"},
+	{name: "a bare count", ties: "# Nodes: 2000000\n1 2\n", want: "?node_count"},
+	{name: "a bare count in Pajek", ties: "*Vertices 2000000\n", want: "?node_count"},
 	{name: "one column", ties: "ann\nbob\n", want: "!needs two columns"},
 	{name: "empty", ties: " \n", want: "!it is empty"},
 	{name: "a web page", ties: "<!DOCTYPE html>\n<p>a b</p>", want: "!no network format"},
@@ -73,6 +91,13 @@ var edgeListExamples = []example{
 }
 
 func TestEdgeLists(t *testing.T) { checkExamples(t, edgeListExamples) }
+
+func TestADeclaredSizeCanBeConfirmed(t *testing.T) {
+	in := Input{Ties: File{Content: []byte("*Vertices 210000\n*Edges\n1 2\n")}}
+	if size := mustRead(t, in, Options{NodeCount: 210000}).Network.Size(); size != 210000 {
+		t.Errorf("%d nodes", size)
+	}
+}
 
 func TestDirectionAndMerging(t *testing.T) {
 	const mixed = "a b 2\nb a 3\nb c 4\nc d NA\nd c 1\n"

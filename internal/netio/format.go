@@ -51,7 +51,7 @@ func recognise(text string) *textFormat {
 // parse reads a file of ties in any format.
 func (p *parser) parse(content []byte) (*draft, error) {
 	content, err := p.unpack(content)
-	switch {
+	switch p.bytes += len(content); {
 	case err != nil:
 		return nil, err
 	case isZip(content):
@@ -81,7 +81,8 @@ func (p *parser) parse(content []byte) (*draft, error) {
 	return d, err
 }
 
-var foreignText = regexp.MustCompile(`(?i)^\s*(<\?xml|<!doctype|<html|%PDF-|\{\\rtf|version https://git-lfs|(/\*.*\*/\s*)?(strict\s+)?(di)?graph\b[^\n,;\t]*\{)`)
+var foreignText = regexp.MustCompile(`(?i)^\s*(<\?xml|<!doctype|<html|%PDF-|\{\\rtf|version https://git-lfs|` +
+	`LEDA\.GRAPH|nodedef>|\*(node|tie) data|(c\b.*\n)*p (edge|col|sp) \d|(/\*.*\*/\s*)?(strict\s+)?(di)?graph\b[^\n,;\t]*\{)`)
 
 // plainText decodes text, and refuses what would otherwise pass for a table.
 func (p *parser) plainText(content []byte) (string, error) {

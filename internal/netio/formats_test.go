@@ -29,7 +29,7 @@ var formatExamples = map[string][]example{
 		{name: "edge list", ties: "dl n=4\nformat = edgelist1\nlabels embedded:\ndata:\nann bob 0.5\nbob \"cy\" 2\n", want: "ann bob cy 4 | ann-bob:0.5 bob-cy:2"},
 		{name: "node lists", ties: "dl n=3 nm=2 format=nodelist1\nmatrix labels:\np q\ndata:\n1 2\n!\n1 2 3\n2 1\n", options: Options{Name: "q"}, want: "1 2 3 | 1>2 1>3 2>1"},
 		{name: "two modes", ties: "dl nr=2, nc=1 format=edgelist2\nrow labels:\nann bob\ncol labels:\nx\ndata:\n2 1\n", want: "ann bob / x | bob-x"},
-		{name: "short", ties: "dl n=2000000\ndata:\n0 1\n", want: "!line 3: the data end"},
+		{name: "short", ties: "dl n=200000\ndata:\n0 1\n", want: "!line 3: the data end"},
 	},
 	"mtx": {
 		{name: "general", ties: "%%MatrixMarket matrix coordinate real general\n% note\n3 3 2\n1 2 0.5\n3 1 1\n", want: "1 2 3 | 1>2:0.5 3>1"},

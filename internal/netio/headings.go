@@ -15,6 +15,8 @@ var (
 		"start end type kind layer relation label name group category color colour")
 	idWords   = words("id ids nodeid node nodes vertex vertexid index key actor actorid")
 	nameWords = words("name names label vertexnames vertexname nodename")
+	// choiceWords head the numbered columns of a survey's nominations.
+	choiceWords = words("friend alter choice nomination nom nominee contact f")
 	// rowNumberWords head the row numbers that R and pandas write.
 	rowNumberWords = words("x unnamed0 row rowid no nr")
 )

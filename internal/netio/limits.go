@@ -9,6 +9,9 @@ const (
 	// MaxTies bounds the ties that a file lists.
 	MaxTies = 20_000_000
 
+	// maxUnbacked is how many more nodes than bytes a file may declare unasked.
+	maxUnbacked = 200_000
+
 	maxDepth      = 100
 	maxNetworks   = 10_000
 	maxAttributes = 10_000

@@ -80,6 +80,9 @@ func (p *parser) addCountedNodes(d *draft, hasTable bool) error {
 		return nil
 	default:
 		n = d.statedNodes
+		if err := p.checkBacked(n, 0); err != nil {
+			return err
+		}
 	}
 	numbered := every(d.ids, func(id string) bool {
 		v, err := strconv.Atoi(id)

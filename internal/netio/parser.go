@@ -21,6 +21,8 @@ type parser struct {
 	secondary bool
 	// holdsNodes marks a node table.
 	holdsNodes bool
+	// bytes is the size of the files that can back a declared number of nodes.
+	bytes int
 	// failure is a cancellation, a passed limit or broken text. It stops every loop that
 	// asks ok, and outranks any error that the early stop then causes.
 	failure error
@@ -34,7 +36,7 @@ func newParser(ctx context.Context, file File, options Options) *parser {
 // beside returns the parser of a node table or covariate.
 func (p *parser) beside(file File) *parser {
 	other := newParser(p.ctx, file, Options{Decimal: p.options.Decimal, Comments: p.options.Comments})
-	other.secondary = true
+	other.secondary, other.bytes = true, p.bytes+p.options.NodeCount
 	return other
 }
 

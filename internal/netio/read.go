@@ -25,6 +25,9 @@ func Read(ctx context.Context, in Input, options Options) (*Reading, error) {
 }
 
 func (p *parser) read(in Input) error {
+	if in.Nodes != nil {
+		p.bytes = len(in.Nodes.Content)
+	}
 	d, err := p.parse(in.Ties.Content)
 	if err != nil || !p.ok() {
 		return err

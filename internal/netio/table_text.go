@@ -33,6 +33,7 @@ func (p *parser) textTable(text string) *table {
 			at = slices.IndexFunc(separators, func(s namedSeparator) bool { return s.char == declared[1][0] })
 		}
 	}
+	text = p.withoutMarks(text)
 	source := textSource{parser: p, text: text, first: first}
 	source.hashtags = p.options.Comments == "" && hasHashtags(text)
 	sample := source.sample()

@@ -122,18 +122,18 @@ func onlyMember(source *bytes.Reader) (io.Reader, error) {
 }
 
 var (
-	xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([\w-]+)`)
+	// xmlEncoding leaves out Unicode's encodings, which need no declaring.
+	xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([^Uu"'][\w-]+)`)
 	tidyText    = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ", "\x1a", "")
 )
 
 // decodeText gives normalised UTF-8 whose lines end in "\n".
 func (p *parser) decodeText(content []byte) (string, error) {
+	contentType := "text/plain"
+	if declared := xmlEncoding.FindSubmatch(content[:min(len(content), 200)]); declared != nil {
+		contentType += "; charset=" + string(declared[1])
+	}
 	if start := slices.IndexFunc(content, func(b byte) bool { return b >= utf8.RuneSelf }); start >= 0 {
-		contentType := "text/plain"
-		if declared := xmlEncoding.FindSubmatch(content[:min(start, 200)]); declared != nil &&
-			!startsWith(bytes.ToLower(declared[1]), "utf") && !utf8.Valid(content) {
-			contentType += "; charset=" + string(declared[1])
-		}
 		// The library judges by its first 1024 bytes, less their last character.
 		window := append(bytes.Clone(content[start:min(len(content), start+1024)]), '\n')
 		encoding, _, _ := charset.DetermineEncoding(window, contentType)
