@@ -11,6 +11,9 @@ const maxElements = 1_000_000
 // maxWork bounds the elements that one expression may compute in all.
 const maxWork = 20 * maxElements
 
+// NetworkSize is the one call, network.size(.), that is left to the Scope.
+const NetworkSize = "network.size"
+
 // Scope gives the values of names, such as node attributes.
 type Scope func(name *Node) (Vector, error)
 
@@ -42,6 +45,9 @@ func (e *evaluation) value(n *Node) (v Vector, err error) {
 	case Group:
 		return e.value(n.Args[0])
 	case Call:
+		if n.Text == NetworkSize && len(n.Args) == 1 && e.scope != nil {
+			return e.scope(n)
+		}
 		v, err = e.call(n)
 	case Prefix, Infix:
 		v, err = e.operation(n)

@@ -55,6 +55,9 @@ var functions = map[string]function{
 		mean, sd := stat.MeanStdDev(known(x), nil)
 		return generate(Numeric, len(x), func(at int) float64 { return (x[at] - mean) / sd }), nil
 	}},
+	"quantile": {[]Param{{Name: "x"}, {Name: "probs", Default: "seq(0, 1, 0.25)"}, {Name: "na.rm", Default: "TRUE"}}, true, quantile},
+	"rank":     {onlyX, true, rank},
+	"cut":      {[]Param{{Name: "x"}, {Name: "breaks"}, {Name: "right", Default: "TRUE"}, {Name: "include.lowest", Default: "FALSE"}}, true, cut},
 	"is.na": unary(func(x Vector) Vector {
 		return generate(Logical, x.Len(), func(at int) float64 { return truth(x.Missing(at)) })
 	}),

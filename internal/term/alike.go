@@ -10,7 +10,7 @@ var alikeParam = formula.Param{Name: "attr", Default: "NULL", Help: "Count only 
 
 var alikeParams = []formula.Param{alikeParam, diffParam, allLevelsParam}
 
-// amongAlike applies the arguments attr, diff and levels to a dyad-dependent term.
+// amongAlike applies the arguments attr, diff and levels to a term. Only a dyad-dependent one may have diff.
 func (c *call) amongAlike(t Term, param string) Term {
 	if c.Node(param) == nil {
 		c.needAttribute(param)

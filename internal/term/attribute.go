@@ -84,9 +84,15 @@ func (c *call) columns(spec *formula.Node, r role) []column {
 }
 
 func readColumn(net *network.Network, node *formula.Node, r role) (col column, err error) {
+	if node.Is(formula.Call, "COLLAPSE_SMALLEST") {
+		return readCollapsed(net, node, r)
+	}
 	from, to := r.span(net)
 	// Expressions see one mode only, so that mean(age) is the mean of that mode.
 	scope := func(name *formula.Node) (formula.Vector, error) {
+		if name.Is(formula.Call, formula.NetworkSize) {
+			return formula.Vector{Type: formula.Numeric, Numbers: []float64{float64(net.Size())}}, nil
+		}
 		v, err := attributeVector(net, name.Text, name)
 		if v.Type == formula.Textual {
 			v.Texts = v.Texts[from:to]
@@ -105,6 +111,23 @@ func readColumn(net *network.Network, node *formula.Node, r role) (col column, e
 	if err == nil && col.Len() != to-from {
 		err = node.Errorf("%s does not give one value for each node; name an attribute in quotes", col.source)
 	}
+	return col, err
+}
+
+func readCollapsed(net *network.Network, node *formula.Node, r role) (column, error) {
+	args, err := formula.Match(node, []formula.Param{{Name: "object"}, {Name: "n"}, {Name: "into"}})
+	if err != nil {
+		return column{}, err
+	}
+	count, into := args.Integer("n", 1, maxCount), args.Text("into")
+	if args.Node("object") == nil {
+		args.Failf("object", "COLLAPSE_SMALLEST needs an attribute")
+	}
+	if args.Err() != nil {
+		return column{}, args.Err()
+	}
+	col, err := readColumn(net, args.Node("object").Bare(), r)
+	col.Vector = formula.CollapseSmallest(col.Vector, count, into)
 	return col, err
 }
 

@@ -95,6 +95,7 @@ func TestNames(t *testing.T) {
 		{"two-mode", "gwb1degree + gwb2dsp", "gwb1degree gwb1degree.decay gwb2dsp gwb2dsp.decay"},
 		{"undirected", "edges + triangles + edges + nodemain(age)", "edges triangle edges#2 nodecov.age"},
 		{"directed", `nodemix("sex", levels2 = c("M.M", "F.M")) + sender(nodes = "3")`, "mix.sex.M.M mix.sex.F.M sender3"},
+		{"undirected", `edgecov(roads, "distance") + edgecov(distance, attrname = "weight")`, "edgecov.distance edgecov.weight"},
 		{"undirected", `absdiffcat(~age / 10, levels = 1:2)`, "absdiff.age/10.0.1 absdiff.age/10.0.2"},
 	} {
 		terms, err := Bind(sample(c[0]), c[1])
@@ -140,6 +141,7 @@ func TestFaultsPointAtTheirCause(t *testing.T) {
 		{`triangle:nodematch("sex")`, 1, "use F"},
 		{`F(~edges, ~triangle)`, 12, "dyad-independent"},
 		{"edgecov(trade)", 9, "this network has distance"},
+		{`edgecov(distance, "cost")`, 19, "this network has distance"},
 		{"F(~" + strings.Repeat("triangle + ", 150) + "edges, ~edges)", 1, "300 terms"},
 		{`nodecov(~age * 1e90):absdiff(~age * 1e90)`, 21, "rescale"},
 		{"degree(0:1000)", 1, "limit is 1000"},

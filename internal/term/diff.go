@@ -9,21 +9,22 @@ import (
 
 func init() {
 	register(Definition{
-		Name: "diff", Example: `("age")`, Family: attributeFamily, Suits: Directed | TwoMode, Independent: true,
+		Name: "diff", Example: `("age")`, Family: attributeFamily, Suits: anyNetwork, Independent: true,
 		Params: []formula.Param{
 			quantityParam, {Name: "pow", Default: "1", Help: "The power of each difference; 0 takes its sign."},
 			{Name: "dir", Default: `"t-h"`, Help: `"t-h" or "b1-b2" subtracts the receiver or second mode; "h-t" or "b2-b1" does the reverse.`},
 			{Name: "sign.action", Default: `"identity"`, Help: `"abs" drops the sign; "posonly" and "negonly" count differences of one sign only.`},
 		},
-		Motif: sketch(pairLayout, "ab", "0>1"), Citation: citeManual, instead: []string{"absdiff"},
-		Help:  "The sum over ties of the sender's value less the receiver's, in a numeric attribute.",
+		Motif: sketch(pairLayout, "ab", "0>1"), Citation: citeManual,
+		Help: "The sum over ties of the sender's value less the receiver's, in a numeric attribute. " +
+			"Without direction the earlier node counts as the sender, so absdiff is usually the term to use.",
 		build: signedDiff,
 	})
 }
 
 func signedDiff(c *call) Term {
 	q := c.quantity()
-	x, twoMode := q.values, c.net.TwoMode()
+	x, directed := q.values, c.net.Directed
 	pow, label := c.power(q)
 	dir := c.Choice("dir", "t-h", "tail-head", "b1-b2", "h-t", "head-tail", "b2-b1")
 	sign := 1 - 2*indicator(dir[0] == 'h' || dir == "b2-b1")
@@ -45,7 +46,7 @@ func signedDiff(c *call) Term {
 		name += "." + dir
 	}
 	value := func(i, j int32, dst []float64) {
-		if twoMode && i > j {
+		if !directed && i > j {
 			i, j = j, i
 		}
 		d := sign * (x[i] - x[j])
@@ -58,5 +59,10 @@ func signedDiff(c *call) Term {
 			dst[0] = raise(d, pow)
 		}
 	}
-	return Term{Names: []string{name + "." + q.name}, Reach: Pair, NodeKeys: [][]float64{x}, Value: value, magnitude: q.spread(pow)}
+	reach := Pair
+	if kindOf(c.net) == Undirected && !absolute {
+		// The order of the nodes matters, and not only their values.
+		reach = Anywhere
+	}
+	return Term{Names: []string{name + "." + q.name}, Reach: reach, NodeKeys: [][]float64{x}, Value: value, magnitude: q.spread(pow)}
 }

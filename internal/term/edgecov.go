@@ -8,9 +8,14 @@ import (
 	"ergmlab/internal/network"
 )
 
+var covariateParams = []formula.Param{
+	{Name: "x", Help: "The name of a dyadic covariate that came with the network."},
+	{Name: "attrname", Default: "NULL", Help: "The column of values, if the covariate's file names one."},
+}
+
 func init() {
 	register(Definition{
-		Name: "edgecov", Params: []formula.Param{{Name: "x", Help: "The name of a dyadic covariate that came with the network."}},
+		Name: "edgecov", Params: covariateParams,
 		Example: `("distance")`, Family: attributeFamily, Suits: anyNetwork, Independent: true,
 		Motif: sketch(pairLayout, "oo", "0-1*"), Citation: citeMorris,
 		Help:  "The sum over ties of a number given for each pair of nodes, such as a distance or a tie in another network.",
@@ -19,7 +24,15 @@ func init() {
 }
 
 func edgeCov(c *call) Term {
-	covariate := c.covariate(c.Text("x"))
+	name, param := c.Text("x"), "x"
+	label := name
+	if c.Node("attrname") != nil {
+		// A covariate is named after its column, or after its file if the column has a common name.
+		if label = c.Text("attrname"); c.net.Covariate(label) != nil || !slices.Contains([]string{"weight", "weights", "value"}, label) {
+			name, param = label, "attrname"
+		}
+	}
+	covariate := c.covariate(param, name)
 	if c.Err() != nil {
 		return Term{}
 	}
@@ -31,7 +44,7 @@ func edgeCov(c *call) Term {
 	}
 	return Term{
 		magnitude: largest,
-		Names:     []string{"edgecov." + covariate.Name}, Reach: Anywhere, Value: pairValues(c.net, covariate.Values),
+		Names:     []string{c.Call.Text + "." + label}, Reach: Anywhere, Value: pairValues(c.net, covariate.Values),
 		Where: func(_ int, value float64) string {
 			if value == 0 {
 				return "where " + covariate.Name + " is 0"
@@ -41,7 +54,7 @@ func edgeCov(c *call) Term {
 	}
 }
 
-func (c *call) covariate(name string) *network.Covariate {
+func (c *call) covariate(param, name string) *network.Covariate {
 	covariate := c.net.Covariate(name)
 	if covariate == nil {
 		var known []string
@@ -49,9 +62,9 @@ func (c *call) covariate(name string) *network.Covariate {
 			known = append(known, other.Name)
 		}
 		if len(known) == 0 {
-			c.Failf("x", "there is no dyadic covariate %q, as this network has none; add it to the network as a matrix or a list of pairs", name)
+			c.Failf(param, "there is no dyadic covariate %q, as this network has none; add it to the network as a matrix or a list of pairs", name)
 		}
-		c.Failf("x", "there is no dyadic covariate %q; this network has %s", name, formula.List(known))
+		c.Failf(param, "there is no dyadic covariate %q; this network has %s", name, formula.List(known))
 		return nil
 	}
 	var bad []network.Tie
@@ -62,7 +75,7 @@ func (c *call) covariate(name string) *network.Covariate {
 	}
 	if len(bad) > 0 {
 		first := slices.MinFunc(bad, network.Tie.Compare)
-		c.Failf("x", "%s is missing or infinite for %d of the pairs, first for %s and %s; give those pairs a number in its file",
+		c.Failf(param, "%s is missing or infinite for %d of the pairs, first for %s and %s; give those pairs a number in its file",
 			name, len(bad), c.net.Label(int(first.From)), c.net.Label(int(first.To)))
 	}
 	return covariate

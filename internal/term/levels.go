@@ -30,7 +30,7 @@ func (c *call) choose(param string, from choices) []int {
 	node := c.Node(param)
 	negate := false
 	// base and keep stand in for the argument that selects statistics.
-	if !c.Given(param) && (param == "levels2" || param == "nodes" || param == "levels" && c.Call.Text != "nodemix") {
+	if !c.Given(param) && (param == "levels2" || param == "nodes" || param == "levels" && c.Call.Text != "nodemix" && c.Call.Text != "sociality") {
 		if c.Given("base") {
 			node, negate = c.Node("base"), true
 		} else if c.Given("keep") {

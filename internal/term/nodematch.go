@@ -4,7 +4,7 @@ import "ergmlab/internal/formula"
 
 func init() {
 	register(Definition{
-		Name: "nodematch", Params: []formula.Param{categoryParam, diffParam, keepParam, allLevelsParam},
+		Name: "nodematch", Aliases: []string{"match"}, Params: []formula.Param{categoryParam, diffParam, keepParam, allLevelsParam},
 		Example: `("group")`, Family: attributeFamily, Suits: anyNetwork, Independent: true,
 		Motif: sketch(pairLayout, "aa", "0-1*"), Citation: citeMorris,
 		Help:  "The number of ties between nodes that share the value of an attribute. A positive coefficient means homophily.",

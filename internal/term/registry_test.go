@@ -106,7 +106,7 @@ func TestEveryTermKeepsItsPromises(t *testing.T) {
 			if terms, err := Bind(net, usages(d)[0]); (err == nil) != d.Suits.Network(net) {
 				t.Errorf("%s on a %s network: %v", d.Name, kind, err)
 			} else if err == nil {
-				if d.Family != operatorFamily && d.Independent != (terms[0].Value != nil) {
+				if d.Family != operatorFamily && (d.Independent || d.Name == "dyadcov" && !net.Directed) != (terms[0].Value != nil) {
 					t.Errorf("%s is wrong about being dyad-independent", d.Name)
 				}
 				texts = append(texts, usages(d)...)

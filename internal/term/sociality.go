@@ -14,12 +14,14 @@ func init() {
 		params := []formula.Param{baseParam, nodes}
 		if r >= firstMode {
 			params = params[1:]
+		} else if r == eitherEnd {
+			params = []formula.Param{alikeParam, baseParam, allLevelsParam, nodes}
 		}
 		register(Definition{
 			Name: names[r], Params: params, Family: attributeFamily, Suits: r.suits(Undirected | TwoMode),
 			Independent: true, Motif: r.star(), Citation: citeHolland, instead: names,
 			Help:  r.word("Each NODE's own DEGREE, named by the node's position. The first is the baseline."),
-			build: func(c *call) Term { return ownDegrees(c, names[r], r) },
+			build: func(c *call) Term { return c.amongAlike(ownDegrees(c, names[r], r), "attr") },
 		})
 	}
 }

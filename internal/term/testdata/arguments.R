@@ -11,6 +11,9 @@ make <- function(kind) {
   net %v% "group" <- c("x", "y", "x", "z", "y", "x", "x")[v %% 7 + 1]
   net %v% "sex" <- c("F", "M", "M", "F", "F")[v %% 5 + 1]
   net %v% "age" <- (v * 5) %% 6 + 7
+  distance <- outer(v, v, function(i, j) (i + 2 * j) %% 4)
+  net %n% "distance" <- switch(kind, directed = distance, "two-mode" = distance[1:6, 7:n],
+    undirected = distance * upper.tri(distance) + t(distance * upper.tri(distance)))
   net
 }
 shared <- r"---(
@@ -31,6 +34,9 @@ absdiffcat("age", levels = -1) + absdiff("age", pow = 0.5) + smalldiff("age", 2)
 nodefactor("group"):nodefactor("age") + nodematch("sex") * absdiff("age")
 (nodematch("sex") + edges):nodefactor("group")
 F(~edges + twopath + isolates, ~!nodematch("sex")) + F(~dsp(0:2), ~absdiff("age") <= 2)
+edgecov("distance") + dyadcov("distance") + match("sex") + nodecov(~age/network.size(.)) + nodecov(~rank(age))
+nodefactor(~cut(age, 3)) + nodefactor(~cut(age, c(0, 8, 11, Inf), right = FALSE)) + nodefactor(~age > quantile(age, 0.7))
+nodefactor(~cut(age, quantile(age), include.lowest = TRUE)) + nodefactor(COLLAPSE_SMALLEST("group", 2, "rest"), levels = TRUE)
 offset(nodefactor("group")) + dsp(0:2) + nsp(0:2) + gwdsp(1/3, TRUE) + cycle(c(4, 6))
 )---"
 one_mode <- r"---(
@@ -45,6 +51,7 @@ degree(0:2, by = "group") + degree(0:2, by = "sex", homophily = TRUE)
 degree(1:2, by = "group", levels = -1)
 degrange(0:2, by = "sex") + degrange(1, 3, by = "sex", homophily = TRUE) + degrange(c(0, 3), c(3, Inf))
 concurrent(by = "group") + concurrentties(by = "sex") + kstar(2:3, "sex") + gwdegree(0.5, TRUE, attr = "group")
+sociality("sex", nodes = 1:6) + balance + opentriad + diff("age") + diff("age", pow = 2, sign.action = "posonly")
 kstar(2, "group", levels = 1:2) + sociality(nodes = c(5, 2))
 )---", directed = r"---(
 idegree(0:2, by = "sex") + odegree(0:1, by = "sex", homophily = TRUE) + idegrange(2, 6) + odegrange(4, by = "group")
@@ -66,6 +73,8 @@ b1nodematch("sex", byb2attr = "group")
 b2nodematch("sex", diff = TRUE, byb1attr = "group")
 b1nodematch("sex", alpha = 0.5, byb2attr = "sex")
 gwb1degree(0.5, TRUE) + gwb2degree(0, TRUE) + gwb1degree(0.5, TRUE, attr = "sex") + gwb2degree(1, TRUE, attr = "sex")
+b1twostar("sex") + b1twostar("sex", "group", levels2 = -1)
+b2twostar("sex") + b2twostar("sex", "group", base = 2)
 b1dsp(0:3) + b2dsp(0:3) + gwb1dsp(0.25, TRUE) + gwb2dsp(2, TRUE)
 nodemix("group", b1levels = -1, b2levels = 1:2, levels2 = TRUE)
 )---")
