@@ -70,7 +70,8 @@ var parser = sync.OnceValue(func() *participle.Parser[row] {
 	return participle.MustBuild[row](participle.Lexer(tokens), participle.UseLookahead(0))
 })
 
-// Parse reads a formula and returns its right side: any "net ~" or "~" is dropped.
+// Parse reads a formula and returns its right side: any "net ~" or "~" is dropped, and
+// so is the "fit <- ergm( )" of a line from a script.
 func Parse(text string) (*Node, error) {
 	if length := utf8.RuneCountInString(text); length > MaxLength {
 		return nil, badinput.Errorf("the formula has %d characters, and the limit is %d", length, MaxLength)
@@ -78,7 +79,7 @@ func Parse(text string) (*Node, error) {
 	if err := checkParentheses(text); err != nil {
 		return nil, err
 	}
-	parsed, err := parser().ParseString("", text)
+	parsed, err := parser().ParseString("", withoutAssignment(text))
 	if err != nil {
 		return nil, explain(text, err)
 	}
@@ -86,6 +87,9 @@ func Parse(text string) (*Node, error) {
 	root := b.row(parsed)
 	if b.err != nil {
 		return nil, b.err
+	}
+	if root, err = withinCall(root); err != nil {
+		return nil, err
 	}
 	if root.Is(Infix, "~") {
 		if left := root.Args[0]; left.Kind == Infix || left.Kind == Prefix {

@@ -121,7 +121,7 @@ func TestFaultsPointAtTheirCause(t *testing.T) {
 	}{
 		{"edges + trianle", 9, "did you mean triangle?"},
 		{"edges + age", 9, "is an attribute"},
-		{"ergm(net ~ edges)", 1, "only the formula"},
+		{"summary(net ~ edges)", 1, "only the formula"},
 		{"edges - triangle", 7, "joined by +"},
 		{`nodematch("Sex")`, 11, `did you mean "sex"`},
 		{`nodecov(~log(wealth))`, 14, "group, sex and age"},
