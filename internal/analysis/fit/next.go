@@ -89,6 +89,7 @@ func (r *Request) binaryNextSteps(m *model.Model, summary *estimate.Summary) []r
 			FollowUp(r, "Check goodness of fit", "gof", nil),
 			AsForm(FollowUp(r, "Simulate networks", "simulate", map[string]any{"coef": Working(summary)})),
 			AsForm(FollowUp(r, "Probability of one tie", "tie", nil)),
+			AsForm(FollowUp(r, "Compare with other models", "compare", nil)),
 		)
 	}
 	actions = append(actions, analysis.OfferForm("Change the formula", r.warm(summary)))

@@ -57,7 +57,7 @@ func (f *Fitted) Report() (*report.Report, error) {
 		return fitted, nil
 	}
 	fitted.Blocks = slices.Concat(fitted.Blocks,
-		[]report.Block{{Heading: "Estimates", Table: f.table(result)}, {Facts: f.likelihoodFacts(result)}},
+		[]report.Block{{Heading: "Estimates", Table: f.table(result)}, {Text: f.reading(result), Facts: f.likelihoodFacts(result)}},
 		f.lawBlocks(), f.Closing, f.interpretationBlocks(), f.diagnosticBlocks(result.Diagnostics))
 	return fitted, nil
 }

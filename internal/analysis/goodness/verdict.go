@@ -82,12 +82,16 @@ func widestMiss(c *gof.Comparison) string {
 		}
 	}
 	observed := boxplot.Count(widest.Observed).Text
-	found := fmt.Sprintf("the network has %s %s at %s", observed, c.Unit, widest.Label)
+	found := fmt.Sprintf("the network has %s %s of %s %s", observed, c.Unit, strings.ToLower(c.Title), widest.Label)
 	switch {
 	case c.Unit == "":
 		found = widest.Label + " is " + observed
 	case c.Endless && widest.Label == "Inf":
 		found = fmt.Sprintf("the network has %s %s with no path", observed, c.Unit)
+	case c.ID == gof.Distance:
+		found = fmt.Sprintf("the network has %s pairs at distance %s", observed, widest.Label)
+	case c.ID == gof.EdgewisePartners || c.ID == gof.DyadwisePartners:
+		found = fmt.Sprintf("the network has %s %s whose ends share %s partners", observed, c.Unit, widest.Label)
 	case c.ID == gof.Weights:
 		found = fmt.Sprintf("the network has %s pairs of weight %s", observed, widest.Label)
 	case c.Names != nil:
