@@ -45,7 +45,7 @@ short,
 Term & $\theta$ \\
 \hline
 edges & $-$1.23 \\
-=SUM(A1),"x" & $-$Inf \\
+=SUM(A1),\texttt{"}x\texttt{"} & $-$Inf \\
 {[}a\_b]$|$$<$i$>$ \textbackslash{}input\{\$\} & $<$0.0001 \\
 short &  \\
 \hline

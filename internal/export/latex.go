@@ -43,6 +43,8 @@ var latexEscapes = func() *strings.Replacer {
 		"^", `\textasciicircum{}`, "~", `\textasciitilde{}`,
 		// At the start of a row these would be read as arguments of the line break above.
 		"[", "{[}", "*", "{*}",
+		// TeX would curl these, or join them into dashes and other signs.
+		`"`, `\texttt{"}`, "''", "'{}'", "`", `\textasciigrave{}`, "--", "-{}-{}",
 	}
 	// Symbols that plain pdfLaTeX has only in mathematics.
 	symbols := strings.Fields(`< < > > | | − - ≤ \leq ≥ \geq ≠ \neq ≈ \approx ± \pm × \times · \cdot ∞ \infty √ \surd → \to
