@@ -30,6 +30,9 @@ func (b Bound) Number() (k int, ok bool) {
 // UnmarshalText accepts any letter case and stray spaces.
 func (b *Bound) UnmarshalText(text []byte) error {
 	given := Bound(strings.ToLower(strings.TrimSpace(string(text))))
+	if whole, decimals, _ := strings.Cut(string(given), "."); whole != "" && strings.Trim(decimals, "0") == "" {
+		given = Bound(whole) // Scripts write 2 as 2.0.
+	}
 	switch k, numeric := given.Number(); {
 	case given == "":
 		*b = ObservedBound

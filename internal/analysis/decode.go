@@ -58,7 +58,11 @@ func DecodeDraft(body []byte) (Request, error) {
 func decode(body []byte) (request Request, given map[string]bool, err error) {
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(body, &members); err != nil {
-		return nil, nil, badinput.Errorf(`the request must be a JSON object such as {"kind": "fit", ...}: %v`, err)
+		const want = `the request must be a JSON object such as {"kind": "fit", ...}`
+		if json.Valid(body) {
+			return nil, nil, badinput.Errorf(want)
+		}
+		return nil, nil, badinput.Errorf(want+": %v", err)
 	}
 	var name string
 	if json.Unmarshal(members["kind"], &name) != nil {
@@ -68,7 +72,10 @@ func decode(body []byte) (request Request, given map[string]bool, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	delete(members, "kind")
+	// The last two are flags of every command, and change nothing here.
+	for _, name := range []string{"kind", "json", "threads"} {
+		delete(members, name)
+	}
 	request, given = kind.Defaults(), map[string]bool{}
 	fields := Fields(request)
 	for _, key := range slices.Sorted(maps.Keys(members)) {

@@ -37,6 +37,8 @@ func TestExitStatusAndOutput(t *testing.T) {
 	}{
 		{"stub flomarriage --steps 3 --json --threads 1", `{"sum":6,"notes":["A note.","About Acciaiuoli (directed: false)"]}`, "", 0},
 		{"stub samplk1 --undirected --forecast -1 --memory=-2", "directed: false", "", 0},
+		{"simulate flomarriage --formula edges+triangle --coef -1000,0 --k 2.0 --samples 1 --json", `"statistics":[[0,0]]`, "", 0},
+		{"compare flomarriage --formula edges --formula edges+nodecov('wealth') --k none", "nodecov.wealth", "", 0},
 		{"stub --fault inconclusive --json", `"sum":0`, "no answer", 1},
 		{"stub --fault panic", "", "internal error", 1},
 		{"stub --fault run", "", "at fault", 2},

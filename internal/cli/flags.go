@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"ergmlab/internal/analysis"
 )
 
@@ -27,10 +29,20 @@ func newFlagSet[Own any](fields []analysis.Field) flagSet[Own] {
 	return flagSet[Own]{fields, reflect.New(reflect.StructOf(members)).Elem()}
 }
 
+// repeated collects each use of a flag. Kong's own lists refuse a value such as -1.5.
+type repeated []string
+
+func (r *repeated) Decode(ctx *kong.DecodeContext) error {
+	var text string
+	err := ctx.Scan.PopValueInto("list", &text)
+	*r = append(*r, text)
+	return err
+}
+
 func flagType(field analysis.Field) reflect.Type {
 	switch {
 	case field.List:
-		return reflect.TypeFor[[]string]()
+		return reflect.TypeFor[repeated]()
 	case field.Type == analysis.SwitchField:
 		return reflect.TypeFor[*bool]()
 	default:
@@ -46,7 +58,7 @@ func flagTag(field analysis.Field) reflect.StructTag {
 	if field.Default != "" {
 		help += " Default: " + field.Default + "."
 	}
-	tag := fmt.Sprintf(`name:%q help:%q sep:"none"`, field.Flag, strings.ReplaceAll(help, "$", "$$"))
+	tag := fmt.Sprintf(`name:%q help:%q`, field.Flag, strings.ReplaceAll(help, "$", "$$"))
 	switch {
 	case field.Positional:
 		tag += ` arg:"" optional:""`
@@ -84,7 +96,7 @@ func (s flagSet[Own]) values() url.Values {
 	values := url.Values{}
 	for i, field := range s.fields {
 		switch given := s.filled.Field(i).Interface().(type) {
-		case []string:
+		case repeated:
 			values[field.Flag] = given
 		case string:
 			values.Set(field.Flag, given)

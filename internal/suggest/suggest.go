@@ -2,6 +2,7 @@
 package suggest
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -16,9 +17,15 @@ func Nearest(name string, known []string) (nearest string, found bool) {
 		if len(name) > len(candidate)+best {
 			continue
 		}
-		if edits := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); edits <= best && (!found || edits < best) {
+		lower := strings.ToLower(candidate)
+		// Swapped letters count as two edits, but are the likelier slip.
+		if edits := levenshtein.ComputeDistance(name, lower); edits <= best && (!found || edits < best || sameLetters(name, lower)) {
 			nearest, best, found = candidate, edits, true
 		}
 	}
 	return nearest, found
+}
+
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
 }
