@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dustin/go-humanize/english"
+
 	"ergmlab/datasets"
 	"ergmlab/internal/analysis/picture"
 	"ergmlab/internal/network"
@@ -52,7 +54,7 @@ func drawPeeling(d *display) {
 		if peeled > 0 && core[next] > core[order[peeled-1]] {
 			limit = "Nobody else could go, so the limit rises to"
 		}
-		d.say("%s k = %d. Next to go: %s. Ties it has left: %d.", limit, core[next], net.Label(int(next)), ties)
+		d.say("%s k = %d. Next to go: %s, with %s left.", limit, core[next], net.Label(int(next)), english.Plural(ties, "tie", ""))
 		at := picture.Of(net)
 		drawing = drawing.with(report.Series{
 			Name: "next to go", Mark: report.Points, Color: 1, Sizes: []report.Number{1.7},
@@ -65,7 +67,7 @@ func drawPeeling(d *display) {
 // remainder draws the ties among some nodes, and the other nodes faintly in their old places.
 func remainder(net *network.Network, nodes []int32, id, title string) Figure {
 	p := picture.Of(net)
-	presence := picture.Trait{Name: "presence", Levels: []string{"left", "peeled off"}, Codes: slices.Repeat([]int{1}, net.Size())}
+	presence := picture.Trait{Name: "presence", Levels: []string{"still here", "peeled off"}, Codes: slices.Repeat([]int{1}, net.Size())}
 	for _, v := range nodes {
 		presence.Codes[v] = 0
 	}

@@ -72,7 +72,9 @@ func drawSamplers(d *display) {
 	table := newTable("Means over 5,000 draws on 9 nodes with k = 3", "Sampler", "Edges", "Triangles")
 	var histograms []Figure
 	for run, title := range []string{"Node by node", "Node by node, then shuffled", "The toggle chain"} {
-		histograms = append(histograms, d.figure(run, "edges").titled(title))
+		histogram := d.figure(run, "edges").titled(title)
+		histogram.X.Range = &report.Range{Min: 5, Max: 22}
+		histograms = append(histograms, histogram)
 		addRow(table, title, report.Decimal(d.mean(run, 0), 2), report.Decimal(d.mean(run, 1), 2))
 	}
 	d.show(histograms...)

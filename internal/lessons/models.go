@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"math"
+	"slices"
 
 	"ergmlab/internal/analysis/fit"
 	"ergmlab/internal/report"
@@ -28,7 +29,7 @@ var modelExhibits = []*Exhibit{
 	{
 		ID: "edges-only", Runs: []Run{{"the fit", `{"kind":"fit","network":"flomarriage","formula":"edges","k":"none"}`}},
 		draw: func(d *display) {
-			d.copyTable(0, "coefficients")
+			d.tabulate(estimates(d.fit(0)))
 			logOdds := float64(coefficient(d.fit(0), "edges").Estimate)
 			d.say("Log-odds of %.3f are a probability of %.3f for every pair.", logOdds, 1/(1+math.Exp(-logOdds)))
 		},
@@ -36,7 +37,7 @@ var modelExhibits = []*Exhibit{
 	{
 		ID: "wealth", Runs: []Run{{"the fit", `{"kind":"fit",` + wealthModel + `}`}},
 		draw: func(d *display) {
-			d.copyTable(0, "coefficients")
+			d.tabulate(estimates(d.fit(0)))
 			wealth := coefficient(d.fit(0), "nodecov.wealth")
 			d.say("Each further 10,000 lire, in either family, multiplies the odds of a marriage by %.2f. The estimate is %.1f standard errors above zero.",
 				math.Exp(10*float64(wealth.Estimate)), wealth.Z)
@@ -58,7 +59,7 @@ var modelExhibits = []*Exhibit{
 		draw: func(d *display) {
 			var draws []Figure
 			for run, title := range []string{"Triangle 0.2, no bound", "Triangle 0.9, no bound", "Triangle 0.9, k = 2"} {
-				draws = append(draws, d.figure(run, "simulated").titled(title))
+				draws = append(draws, uncoloured(d.figure(run, "simulated")).titled(title))
 			}
 			d.show(draws...)
 			d.say("On average the three models have %.0f, %.0f and %.0f ties. There are only 120 pairs.", d.mean(0, 0), d.mean(1, 0), d.mean(2, 0))
@@ -105,4 +106,24 @@ func biasFigure(title, name string, truth report.Number, alone, together *fit.Re
 		X: report.Axis{Title: "Coefficient of " + name}, Y: report.Axis{Categories: []string{"alone", "with the other"}},
 		Series: []report.Series{{Name: "The truth", Mark: report.Rules, X: []report.Number{truth}, Color: report.Ink, Dashed: true}, intervals},
 	}, NoRun}
+}
+
+// estimates is a fit's table without the columns that a first reading does not need.
+func estimates(result *fit.Result) *report.Table {
+	table := newTable("", "Term", "Estimate", "Standard error")
+	for _, c := range result.Coefficients {
+		addRow(table, c.Name, decimal(c.Estimate, 4), decimal(c.StdError, 4))
+	}
+	return table
+}
+
+// uncoloured leaves a network's drawing with nothing to look at but its ties.
+func uncoloured(f Figure) Figure {
+	f.Series, f.Scale, f.Caption = slices.Clone(f.Series), nil, ""
+	for i := range f.Series {
+		if s := &f.Series[i]; s.Mark == report.Points {
+			s.Name, s.Color, s.Values, s.Sizes, s.ShowLabels = "", 0, nil, nil, false
+		}
+	}
+	return f
 }
