@@ -19,7 +19,7 @@ import (
 )
 
 // exhibitWait is how long a page's question about an unfinished exhibit is held open.
-const exhibitWait = 500 * time.Millisecond
+const exhibitWait = 250 * time.Millisecond
 
 func (s *Server) lessonPage(c echo.Context) error {
 	lesson, ok := lessons.Find(c.Param("lesson"))

@@ -12,7 +12,7 @@ export function attach(exhibit) {
 /** @param {HTMLElement} exhibit */
 async function follow(exhibit) {
   const [{ replaceContent }, controls] = await Promise.all([import("./chart.js"), import("./controls.js")]);
-  for (let awaited; ([awaited] = all(exhibit, "[data-awaited]")), awaited; await pause(100)) {
+  for (let awaited; ([awaited] = all(exhibit, "[data-awaited]")), awaited; await pause(200)) {
     try {
       replaceContent(exhibit, await fetchPart(awaited.dataset.awaited ?? ""));
       all(exhibit, ".steered").forEach(controls.attach);
