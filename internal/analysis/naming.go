@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,12 +10,13 @@ import (
 	"ergmlab/internal/network"
 )
 
-// NamesNodes reports whether a request mentions one of the network's nodes, or an
-// attribute that identifies them. Names can then turn up anywhere in its report: in the
-// formula, in coefficients' names, and so in every table, figure and note.
+// NamesNodes reports whether a request mentions one of the network's nodes, an attribute
+// that identifies them, or a term with a coefficient for each. Names can then turn up
+// anywhere in its report: in the formula, in coefficients' names, and so in every table,
+// figure and note.
 func NamesNodes(request Request, net *network.Network) bool {
 	typed := typedIn(request)
-	if typed.has("vertex.names") {
+	if typed.has("vertex.names") || typed.hasTermOfEachNode() {
 		return true
 	}
 	for v, id := range net.IDs {
@@ -65,6 +67,13 @@ func (t typedText) has(phrase string) bool {
 		}
 	}
 	return !wordless || strings.Contains(t.whole, phrase)
+}
+
+// termOfEachNode also takes the quote with which a GERGM's sender("wealth") goes on.
+var termOfEachNode = regexp.MustCompile(`\b(?:(?:b[12])?sociality|sender|receiver)\b(\(\s*\\?["'“‘])?`)
+
+func (t typedText) hasTermOfEachNode() bool {
+	return slices.ContainsFunc(termOfEachNode.FindAllStringSubmatch(t.whole, -1), func(match []string) bool { return match[1] == "" })
 }
 
 func (t typedText) names(name string) bool { return t.quoted[name] || distinctive(name) && t.has(name) }

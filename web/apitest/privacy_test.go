@@ -125,7 +125,7 @@ func TestAnalysesAboutNamedNodesAreWithheldUntilShared(t *testing.T) {
 	site := serve(t, web.Config{})
 	owner, reader := site.browser(), site.browser()
 	const nodes = "id,name,mail,boss,team,age\n1," + secretName + ",zeb@x,Yolanda,A,31\n2,Yolanda,yo@x,Yolanda,A,32\n3,Xi,xi@x,Yolanda,A,40\n" +
-		"4,Walt,wa@x,Walt,B,44\n5,Vera,ve@x,Walt,B,50\n6,Uma,um@x,Walt,B,58\n"
+		"4,Walt,wa@x,Walt,B,44\n5,Vera,ve@x,Walt,B,50\n6,Uma,um@x,Walt,B,58\n7,Tess,te@x,Walt,B,60\n"
 	network := owner.upload("file", "from,to\n1,2\n2,3\n3,4\n4,5\n5,6\n1,3\n", "nodes", nodes).is(http.StatusOK).field("id")
 	run := func(kind, formula string) string {
 		request, err := json.Marshal(map[string]string{"kind": kind, "network": network, "formula": formula})
@@ -136,6 +136,7 @@ func TestAnalysesAboutNamedNodesAreWithheldUntilShared(t *testing.T) {
 		{"fit", `edges + nodefactor("name", levels = "Zebedee")`, secretName},
 		{"fit", `edges + nodefactor("boss")`, "Yolanda"},
 		{"fit", `edges + sociality(nodes = "Xi")`, "Xi"},
+		{"fit", `edges + sociality`, "Tess"},
 		{"fit", "edges # all but Zebedee.", secretName},
 		{"gof", `edges + nodecov(~vertex.names == "Vera")`, "Vera"},
 		{"describe", `nodefactor("mail")`, "zeb@x"},
