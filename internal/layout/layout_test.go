@@ -70,3 +70,14 @@ func BenchmarkPlace100000(b *testing.B) {
 		Place(graph)
 	}
 }
+
+func TestNoNodeHidesAnother(t *testing.T) {
+	places, _ := Place(testnet.Load(t, "zach").Skeleton())
+	for v, place := range places {
+		for u, other := range places[:v] {
+			if gap := apart(place, other); gap < 0.3 {
+				t.Errorf("nodes %d and %d are %.2f apart", u, v, gap)
+			}
+		}
+	}
+}

@@ -49,7 +49,28 @@ func relax(graph *network.Skeleton) []Point {
 			best, least = points, s
 		}
 	}
+	if len(best) <= allPairsUpTo {
+		separate(best)
+	}
 	return best
+}
+
+// separate parts the nodes that stress leaves on top of each other, as it does those with
+// the same neighbours.
+func separate(points []Point) {
+	least := min(0.4, 2.2/math.Sqrt(float64(len(points))))
+	for range sweeps {
+		for i := range points {
+			for j := range i {
+				a, b := &points[i], &points[j]
+				dx, dy := a.X-b.X, a.Y-b.Y
+				if gap := math.Sqrt(dx*dx+dy*dy) + 1e-12; gap < least {
+					push := (least/gap - 1) / 2
+					*a, *b = Point{a.X + push*dx, a.Y + push*dy}, Point{b.X - push*dx, b.Y - push*dy}
+				}
+			}
+		}
+	}
 }
 
 func allSprings(graph *network.Skeleton) []spring {
