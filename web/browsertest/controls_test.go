@@ -46,13 +46,15 @@ func TestADroppedFileIsPreviewed(t *testing.T) {
 	b.open("/upload")
 	evaluate[bool](b, `Boolean(window.drop = (...names) => {
 		const dataTransfer = new DataTransfer();
-		for (const name of names) dataTransfer.items.add(new File(["from,to\na,b\nb,c\n"], name));
+		for (const name of names) dataTransfer.items.add(new File([name === "nodes.csv" ? "id,age\na,1\nb,2\nc,3\nd,4\n" : "from,to\na,b\nb,c\n"], name));
 		return document.querySelector(".drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
 	})`)
 	evaluate[bool](b, `drop("one.csv", "two.csv")`)
 	b.awaitText("Drop the file of ties alone")
 	evaluate[bool](b, `drop("path.csv")`)
 	b.reads(`Nodes\s+3\s+Ties\s+2`)
+	evaluate[bool](b, `drop("nodes.csv", "path.csv")`)
+	b.reads(`Nodes\s+4\s+Ties\s+2`)
 }
 
 func TestTheGERGMFormCompletesItsOwnTerms(t *testing.T) {

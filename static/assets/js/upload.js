@@ -58,11 +58,30 @@ export function attach(form) {
     const files = event.dataTransfer?.files;
     if (!files?.length || event.target instanceof HTMLInputElement) return;
     event.preventDefault();
-    if (files.length > 1) {
+    // Only a name can tell a node table from ties, and only where there are other ties.
+    const hasTies = files.length > 1 || file.value !== "" || pasted.value !== "";
+    const tables = [...files].filter(({ name }) => hasTies && /node|vert|attr/i.test(name) && !/edge|tie|link/i.test(name));
+    const ties = [...files].filter((dropped) => !tables.includes(dropped));
+    if (ties.length > 1 || tables.length > 1) {
       status.textContent = "Drop the file of ties alone, then add the node table and covariates below it.";
       return;
     }
-    file.files = files;
-    startOver(file);
+    if (tables[0]) hold(find(form, "[name=nodes]", HTMLInputElement), tables[0]);
+    if (ties[0]) {
+      hold(file, ties[0]);
+      startOver(file);
+    } else {
+      refresh();
+    }
   });
+}
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {File} file
+ */
+function hold(input, file) {
+  const transfer = new DataTransfer();
+  transfer.items.add(file);
+  input.files = transfer.files;
 }
