@@ -23,7 +23,7 @@ func Text(w io.Writer, r *report.Report, full bool) error {
 			page.block(block)
 		}
 	}
-	if notes := r.AllNotes(); len(notes) > 0 {
+	if notes := r.NotesToRead(); len(notes) > 0 {
 		page.heading("Notes", "-")
 		for _, note := range notes {
 			page.wrap("- ", note)

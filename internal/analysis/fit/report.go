@@ -123,6 +123,9 @@ func (f *Fitted) table(result *Result) *report.Table {
 		if c.Offset {
 			mark = "fixed"
 		}
+		if math.Abs(float64(c.Z)) < 1e-9 {
+			c.Estimate, c.Z = 0, 0 // Rounding error would show as 3.90e-17.
+		}
 		table.Rows = append(table.Rows, []report.Cell{
 			report.Text(c.Name), report.Decimal(float64(c.Estimate), places), report.Decimal(float64(c.StdError), places),
 			report.Decimal(float64(c.MCError), places+1), report.Decimal(float64(c.Z), 2), report.Probability(float64(c.P)), report.Text(mark),
