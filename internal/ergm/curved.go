@@ -112,12 +112,15 @@ func (f *fitter) sketch(ctx context.Context) (*estimate.Sketch, []int, error) {
 		_, score, information := d.Evaluate(fit.Coefficients)
 		return &estimate.Sketch{Coefficients: fit.Coefficients, Score: score, Information: information}, fit.Free, nil
 	}
-	problem, err := f.pose(ctx, f.candidates(false))
+	var sketch *estimate.Sketch
+	posed, err := f.solve(ctx, f.candidates(false), func(p *estimate.Problem) (err error) {
+		sketch, err = f.engine.Rough(ctx, p, roughPrecision)
+		return err
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	sketch, err := f.engine.Rough(ctx, problem.Problem, roughPrecision)
-	return sketch, problem.Free, err
+	return sketch, posed.Free, nil
 }
 
 // moveDecays acts on the derivatives' coefficients, which are in slopes. It reports

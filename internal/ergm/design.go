@@ -16,14 +16,15 @@ type design struct {
 	*logit.Design
 	// complete is unset if pairs were sampled, or the bound was not asked about each.
 	complete bool
+	// tracker holds the observed network.
+	tracker *model.Tracker
 }
 
 // designer builds a design. Pairs that are near each other are visited one by one; the
 // rest are counted by class, so the work is not quadratic in the nodes.
 type designer struct {
 	design
-	model   *model.Model
-	tracker *model.Tracker
+	model *model.Model
 	// empty is a graph without ties, set when a group is a pair's two arcs together.
 	empty *model.Tracker
 	// guard and core are set when absent pairs are tested against the bound.
@@ -82,8 +83,8 @@ func dyadDesign(ctx context.Context, m *model.Model) (design, error) {
 func newDesigner(ctx context.Context, m *model.Model, options int) (*designer, error) {
 	tracker, err := m.Track(ctx, m.Network.Ties)
 	return &designer{
-		design: design{&logit.Design{Dim: m.Dim(), Options: options}, true},
-		model:  m, tracker: tracker, skeleton: m.Network.Skeleton(),
+		design: design{&logit.Design{Dim: m.Dim(), Options: options}, true, tracker},
+		model:  m, skeleton: m.Network.Skeleton(),
 		groups: map[string]int{}, change: make([]float64, (options-1)*m.Dim()),
 	}, err
 }

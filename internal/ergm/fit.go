@@ -130,15 +130,32 @@ func (f *fitter) fitOnce(ctx context.Context) (*estimate.Summary, error) {
 			return f.summarizeDesign(ctx, d, fit)
 		}
 	}
-	problem, err := f.pose(ctx, free)
+	var result *estimate.Result
+	posed, err := f.solve(ctx, free, func(p *estimate.Problem) (err error) {
+		result, err = f.engine.Fit(ctx, p)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	result, err := f.engine.Fit(ctx, problem.Problem)
-	if err != nil {
-		return nil, err
+	return f.summarizeSampled(posed, result), nil
+}
+
+// solve poses the problem and hands it over. If chains then find a network that clears a
+// coefficient of diverging, it poses the problem again with that evidence.
+func (f *fitter) solve(ctx context.Context, free []int, solver func(*estimate.Problem) error) (*problem, error) {
+	var witnesses [][]float64
+	for {
+		posed, err := f.pose(ctx, free, witnesses)
+		if err != nil {
+			return nil, err
+		}
+		var beyond *estimate.BeyondFace
+		if err := solver(posed.Problem); !errors.As(err, &beyond) || len(witnesses) > 10*len(free) {
+			return posed, err
+		}
+		witnesses = append(witnesses, beyond.Statistics)
 	}
-	return f.summarizeSampled(problem, result), nil
 }
 
 // fitDesign maximises the pseudolikelihood if asked to, and else the exact likelihood.

@@ -21,7 +21,8 @@ type problem struct {
 }
 
 // pose finds a start, and settles before any estimation which coefficients have one.
-func (f *fitter) pose(ctx context.Context, free []int) (*problem, error) {
+// witnesses holds the statistics of networks that are known to be in the support.
+func (f *fitter) pose(ctx context.Context, free []int, witnesses [][]float64) (*problem, error) {
 	m, family := f.model, NewFamily(f.model)
 	statistics, err := m.Statistics(ctx, m.Network.Ties)
 	if err != nil {
@@ -53,7 +54,7 @@ func (f *fitter) pose(ctx context.Context, free []int) (*problem, error) {
 	if p.Safe, err = p.anchor.independentFit(ctx, f.atDensity(free), free); err != nil {
 		return nil, err
 	}
-	if err := f.findStructure(ctx, p, statistics, free); err != nil {
+	if err := f.findStructure(ctx, p, statistics, free, witnesses); err != nil {
 		return nil, err
 	}
 	if err := f.warmStart(ctx, p); err != nil {
@@ -102,13 +103,14 @@ func (f *fitter) warmStart(ctx context.Context, p *problem) error {
 // the face of the polytope to get about on it, so a few draws are let off and then dropped.
 func (p *problem) approachLimit(f *fitter) {
 	direction := p.structure.Divergence.Direction
-	leak := 0.3
-	if p.Hidden != nil || f.onlyFixesPairs(p) {
-		leak = 1e-9
-	} else {
-		p.Face = direction
+	if p.Hidden == nil && !f.onlyFixesPairs(p) {
+		p.Face, p.Start = direction, pushed(p.design.Design, p.Start, direction, 0.3)
+		return
 	}
-	p.Start = pushed(p.design.Design, p.Start, direction, leak)
+	// The design lacks the pairs that the bound rules out for now, hence the second push.
+	const further = 20
+	p.Start = pushed(p.design.Design, p.Start, direction, 0.3)
+	floats.AddScaled(p.Start, further, direction)
 }
 
 func (f *fitter) onlyFixesPairs(p *problem) bool {

@@ -20,7 +20,7 @@ import (
 // support allows. The networks one toggle away nearly always surround them, and then the
 // pseudolikelihood has a finite, unique maximum. When it has not, the direction at fault is
 // only a suspect, and chains look further afield for networks that clear it.
-func (f *fitter) findStructure(ctx context.Context, p *problem, statistics []float64, free []int) (err error) {
+func (f *fitter) findStructure(ctx context.Context, p *problem, statistics []float64, free []int, witnesses [][]float64) (err error) {
 	p.design = design{Design: &logit.Design{Dim: f.model.Dim(), Options: 2}}
 	if !f.model.Support.FixesCounts() {
 		if p.design, err = pseudoDesign(ctx, f.model, startingEffort); err != nil {
@@ -37,14 +37,14 @@ func (f *fitter) findStructure(ctx context.Context, p *problem, statistics []flo
 		return nil
 	}
 	s := &survey{fitter: f, family: p.Family, centre: statistics, evidence: p.design.Clone()}
-	if p.structure, err = s.run(ctx, p.Safe, free); err != nil {
+	if p.structure, err = s.run(ctx, p.Safe, free, witnesses); err != nil {
 		return err
 	}
-	if f.offTarget && p.structure.Divergence != nil {
-		// The network stands in for the target, whose own place only the search can tell.
+	if p.structure.Divergence != nil && !f.trustsDivergence(p) {
 		for _, relation := range p.structure.Divergence.Relations {
 			p.structure.Free = append(p.structure.Free, relation.Statistic)
 		}
+		slices.Sort(p.structure.Free)
 		p.structure.Divergence = nil
 	}
 	if p.Free = p.structure.Free; !slices.Equal(p.Free, local.Free) {
@@ -53,6 +53,28 @@ func (f *fitter) findStructure(ctx context.Context, p *problem, statistics []flo
 	_, _, p.Information = p.design.Evaluate(p.Start)
 	p.Information.AddSym(p.Information, s.spread())
 	return nil
+}
+
+// trustsDivergence reports whether what holds of the network in hand holds of the data.
+// It need not if the network only stands in for a target, or if the unobserved pairs could
+// take it off the face about as readily as the observed ones; then the search must tell.
+func (f *fitter) trustsDivergence(p *problem) bool {
+	net, direction := f.model.Network, p.structure.Divergence.Direction
+	if f.offTarget || p.Hidden == nil {
+		return !f.offTarget
+	}
+	change, unobserved, observed := make([]float64, len(direction)), 0.0, 0.0
+	for _, pair := range net.Unobserved {
+		if p.design.tracker.Change(pair.From, pair.To, change); math.Abs(floats.Dot(change, direction)) > 1e-6 {
+			unobserved++
+		}
+	}
+	for group := range p.design.Groups() {
+		if math.Abs(floats.Dot(p.design.Change(group, 1), direction)) > 1e-6 {
+			observed += floats.Sum(p.design.Counts(group))
+		}
+	}
+	return f.onlyFixesPairs(p) || observed >= 4*unobserved+10
 }
 
 // survey gathers the statistics of networks beyond the observed one's neighbours.
@@ -68,11 +90,14 @@ type survey struct {
 
 const surveyDraws = 48
 
-func (s *survey) run(ctx context.Context, safe []float64, free []int) (*logit.Fit, error) {
+func (s *survey) run(ctx context.Context, safe []float64, free []int, witnesses [][]float64) (*logit.Fit, error) {
 	for _, origin := range []estimate.Origin{estimate.Observed, estimate.Sparse, estimate.Dense} {
 		if err := s.look(ctx, origin, safe); err != nil {
 			return nil, err
 		}
+	}
+	for _, statistics := range witnesses {
+		s.note(statistics)
 	}
 	for {
 		fit, err := s.judge(ctx, free)
@@ -100,16 +125,20 @@ func (s *survey) look(ctx context.Context, origin estimate.Origin, coefficients 
 	// Small networks get long runs, which cost little and find rare corners.
 	longest := max(s.family.Sweep(), 500)
 	for draw := 0; err == nil && draw < surveyDraws && !chain.Escaped(); draw++ {
-		row := floats.SubTo(make([]float64, len(s.centre)), chain.Statistics(), s.centre)
-		for at, value := range row {
-			if math.Abs(value) < 1e-9*(1+math.Abs(s.centre[at])) {
-				row[at] = 0
-			}
-		}
-		s.seen = append(s.seen, row)
+		s.note(chain.Statistics())
 		err = chain.(*Chain).RunWatching(ctx, min(longest, 1<<(draw/2)))
 	}
 	return err
+}
+
+func (s *survey) note(statistics []float64) {
+	row := floats.SubTo(make([]float64, len(s.centre)), statistics, s.centre)
+	for at, value := range row {
+		if math.Abs(value) < 1e-9*(1+math.Abs(s.centre[at])) {
+			row[at] = 0
+		}
+	}
+	s.seen = append(s.seen, row)
 }
 
 // judge asks whether any direction leaves every network seen at or below the observed

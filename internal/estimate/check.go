@@ -59,6 +59,9 @@ func (e *Engine) check(ctx context.Context, top *summit, time float64) (*Draws, 
 		if history == nil {
 			history = &Draws{Dim: draws.Dim, Interval: interval, Chains: make([][]float64, len(draws.Chains)), Origins: draws.Origins}
 		}
+		if _, err := top.faceShare(draws); err != nil {
+			return nil, err
+		}
 		history.extend(draws)
 		if _, gap := promise.widestGap(draws.from(records / 2)); gap > tolerableGap/2+1 {
 			continue

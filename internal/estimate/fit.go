@@ -20,7 +20,7 @@ func (e *Engine) Fit(ctx context.Context, p *Problem) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	canFlatten := p.Flattens && p.axis(start).terms > 0
+	canFlatten := p.Flattens && p.Face == nil && p.axis(start).terms > 0
 	result, err := e.fitPlain(ctx, p, start, canFlatten)
 	if first := asTrouble(err); first != nil && canFlatten && !first.beyondReach {
 		if first.Cause == Disagreed || first.Cause == Outweighed {
@@ -90,6 +90,16 @@ func (e *Engine) fitPlain(ctx context.Context, p *Problem, start []float64, canF
 	return e.conclude(ctx, top, top.coefficients, &Result{Method: MonteCarlo, Check: check})
 }
 
+// flattest returns a coefficient in which the likelihood of partly observed data has all
+// but levelled off, or -1. Such a likelihood can rise for ever although the part that was
+// observed is extreme in nothing, and the search then stops wherever the slope is lost in noise.
+func (top *summit) flattest() int {
+	if top.Hidden == nil || len(top.Free) == 0 {
+		return -1
+	}
+	return top.widerThanExpected(numeric.PickSquare(top.covariance, top.Free), 8)
+}
+
 func (e *Engine) fitFlat(ctx context.Context, p *Problem, start, mustCover []float64) (*Result, error) {
 	f := &flatSearch{search: search{engine: e, problem: p, precision: Precision}, coefficients: start}
 	top, err := f.run(ctx, mustCover)
@@ -103,6 +113,9 @@ func (e *Engine) fitFlat(ctx context.Context, p *Problem, start, mustCover []flo
 // via, and the pooled draws carry it from there to the estimate.
 func (e *Engine) conclude(ctx context.Context, top *summit, via []float64, result *Result) (*Result, error) {
 	p := top.Problem
+	if flat := top.flattest(); flat >= 0 {
+		return nil, &Trouble{Cause: Levelled, Statistic: flat, Coefficients: top.coefficients, beyondReach: true}
+	}
 	e.begin("Measuring the log-likelihood", 1, 4000*float64(p.Family.Sweep()))
 	bridge := top.whole.at(via).logRatioTo(top.tilt)
 	bridge.Value += floats.Dot(top.coefficients, p.Observed) - floats.Dot(via, p.Observed)
@@ -159,8 +172,8 @@ func (top *summit) weighExtreme(ctx context.Context, logNormalizer float64) erro
 	if err != nil {
 		return err
 	}
-	if top.Face != nil && floats.Dot(top.Face, extreme.Statistics) < floats.Dot(top.Face, top.Observed)-faceTolerance {
-		return nil
+	if share, err := top.faceShare(&Draws{Dim: len(top.Observed), Chains: [][]float64{extreme.Statistics}}); share == 0 || err != nil {
+		return err
 	}
 	a, statistics := top.axis(top.coefficients), extreme.Statistics
 	place, places := a.place(statistics)-a.place(top.Observed), numeric.Times(top.whole.rows, a.direction)

@@ -123,8 +123,6 @@ func (p *pool) on(face []float64) *pool {
 	return &confined
 }
 
-const faceTolerance = 1e-5
-
 // tilt is a pool weighted to some coefficients.
 type tilt struct {
 	pool         *pool

@@ -83,6 +83,8 @@ const (
 	TooSlow    Cause = "the chains mix too slowly"
 	Disagreed  Cause = "chains from sparse and dense starts disagree"
 	Unsettled  Cause = "the coefficients did not settle"
+	// Levelled is the failure of a likelihood that sums over unobserved pairs.
+	Levelled Cause = "the likelihood is all but level"
 	// NoMaximum is the failure of a likelihood that is computed and not sampled.
 	NoMaximum Cause = "no maximum of the likelihood was found"
 )

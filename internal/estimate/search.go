@@ -35,7 +35,7 @@ const (
 	maxRetreats     = 4
 	// longestStep is in the units of Problem.Information.
 	longestStep   = 5
-	maxIdleRounds = 10
+	maxIdleRounds = 12
 
 	// Flat-histogram chains do better past slowSweeps, an autocorrelation time. They do from
 	// skewedSweeps on if the law has a long tail, which ordinary chains visit too seldom to judge.
@@ -63,7 +63,12 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, 
 	steps, boldness, retreats := 0.0, 1.0, 0
 	for range maxRounds {
 		s.engine.visit(coefficients)
-		draws, err := chains.draw(ctx, coefficients, max(steps, 3*float64(len(p.Free))*chains.time))
+		var draws *Draws
+		pressed, err := chains.pressOnFace(ctx, p, coefficients)
+		if err == nil {
+			coefficients = pressed
+			draws, err = chains.draw(ctx, coefficients, max(steps, 3*float64(len(p.Free))*chains.time))
+		}
 		if trouble := asTrouble(err); trouble != nil && trouble.Cause == RanAway && retreats < maxRetreats {
 			dismiss(ctx, chains.walkers)
 			coefficients, boldness, steps, retreats = between(safe, coefficients, 0.5), 1, 0, retreats+1
@@ -77,8 +82,9 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, 
 			return nil, 0, &Trouble{Cause: TooSlow, Statistic: a.leading, Coefficients: coefficients, Draws: draws}
 		}
 		safe = coefficients
-		if s.missesFace(draws) {
-			coefficients = floats.AddTo(make([]float64, len(coefficients)), coefficients, p.Face)
+		if share, err := p.faceShare(draws); err != nil {
+			return nil, 0, err
+		} else if share < 0.1 {
 			continue
 		}
 		surface, err := s.add(ctx, run{law{coefficients: coefficients}, draws, draws.steps() / chains.time})
@@ -95,12 +101,15 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, 
 				return top, chains.time, nil
 			}
 			steps, boldness = s.stepsWanted(top, roughness), 1
+			if err := s.hopeless(top, steps/chains.time); err != nil {
+				return nil, 0, err
+			}
 		} else {
 			boldness = nextBoldness(boldness, previous, move)
 			steps = 0
 			// Stuck near the data, the draws are too few to surround it.
 			if move.distance < 3 {
-				steps = min(1.5*draws.steps(), 1000*chains.time)
+				steps = min(1.5*draws.steps(), float64(200+20*len(p.Free))*chains.time)
 			}
 		}
 		// Draws from a far mode can vary so little that a step of a few of their deviations is a leap.
@@ -111,10 +120,22 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, 
 	return nil, 0, s.unsettled(coefficients)
 }
 
+// hopeless ends a search whose errors will not come down with so many more effective draws.
+func (s *search) hopeless(top *summit, draws float64) error {
+	const mostDraws = 20_000
+	if flat := top.flattest(); flat >= 0 && top.worst < 4*s.precision {
+		return &Trouble{Cause: Levelled, Statistic: flat, Coefficients: top.coefficients, beyondReach: true}
+	}
+	if draws > mostDraws {
+		return &Trouble{Cause: Unsettled, Statistic: top.roughest, Coefficients: top.coefficients}
+	}
+	return nil
+}
+
 // stalled reports that round after round has come no nearer the data.
 func (s *search) stalled(move stride) bool {
-	if s.idle++; move.share == 1 || s.nearest == 0 || move.distance < 0.9*s.nearest {
-		s.nearest, s.idle = move.distance, 0
+	if s.idle++; move.share == 1 && s.problem.Hidden == nil || s.nearest == 0 || move.distance < 0.9*s.nearest {
+		s.nearest, s.idle = max(move.distance, 1e-9), 0
 	}
 	return s.idle > maxIdleRounds
 }
@@ -160,21 +181,6 @@ func (s *search) stepsWanted(top *summit, roughness float64) float64 {
 	return min(missing, 4*pooled)
 }
 
-// missesFace reports whether too few draws lie on the problem's face.
-func (s *search) missesFace(draws *Draws) bool {
-	face := s.problem.Face
-	if face == nil {
-		return false
-	}
-	top := floats.Dot(face, s.problem.Observed)
-	return draws.Map(func(row []float64) float64 {
-		if math.Abs(floats.Dot(face, row)-top) > faceTolerance {
-			return 0
-		}
-		return 1
-	}).Mean() < 0.3
-}
-
 // add pools a run with the earlier ones near it, and draws as much for the hidden family.
 func (s *search) add(ctx context.Context, latest run) (*surface, error) {
 	p := s.problem
@@ -187,7 +193,7 @@ func (s *search) add(ctx context.Context, latest run) (*surface, error) {
 	if s.hiddenTeam == nil {
 		s.hiddenTeam = s.engine.newTeam(p.Hidden, Observed, Dense)
 	}
-	draws, err := s.hiddenTeam.draw(ctx, latest.coefficients, 2*latest.worth*s.hiddenTeam.time)
+	draws, err := s.hiddenTeam.draw(ctx, latest.coefficients, min(2*latest.worth, 1500)*s.hiddenTeam.time)
 	if err != nil {
 		return nil, err
 	}

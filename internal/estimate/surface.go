@@ -66,14 +66,15 @@ func (s *surface) climb(from *tilt, data dataTerm, floor float64) *tilt {
 		slope := numeric.Pick(floats.SubTo(make([]float64, len(gradient)), gradient, here.mean), s.Free)
 		step := numeric.Times(inverse, slope)
 		if floats.Dot(step, slope) < 1e-7 {
-			if outside > 0 {
+			// A target on the hull's boundary draws the weights onto it, and their spread vanishes.
+			if outside > 0 || s.widerThanExpected(s.inverseInformation(covariance, nil), 30) >= 0 {
 				return nil
 			}
 			return here
 		}
 		height, start := value-here.logNormalizer, here.coefficients
 		for scale := 1.0; ; scale /= 2 {
-			if scale < 1e-9 {
+			if scale < 1e-6 {
 				return nil
 			}
 			if coefficients := numeric.Moved(start, s.Free, scale, step); s.allows(coefficients) {
@@ -91,6 +92,18 @@ func (s *surface) climb(from *tilt, data dataTerm, floor float64) *tilt {
 		}
 	}
 	return nil
+}
+
+// widerThanExpected returns a free coefficient whose standard error, by an inverse
+// information on Free, is over so many times what Information suggests; or -1.
+func (p *Problem) widerThanExpected(inverse *mat.SymDense, times float64) int {
+	expected := numeric.Invert(numeric.PickSquare(p.Information, p.Free))
+	for at, c := range p.Free {
+		if inverse == nil || inverse.At(at, at) > times*times*expected.At(at, at) {
+			return c
+		}
+	}
+	return -1
 }
 
 func (p *Problem) allows(coefficients []float64) bool {

@@ -101,6 +101,8 @@ func (f *Fitted) wordTrouble() string {
 	case estimate.NoMaximum:
 		return fmt.Sprintf("No maximum of the likelihood was found: it may rise without end along %s, as when all weights are equal, "+
 			"or the weights may be on a very different scale from the base.", name)
+	case estimate.Levelled:
+		return fmt.Sprintf("The observed pairs say almost nothing about %s: its likelihood is level, and may rise without end.", name)
 	case estimate.TooSlow:
 		return fmt.Sprintf("The chains move too slowly in %s to give a trustworthy estimate.", name)
 	case estimate.Disagreed:
