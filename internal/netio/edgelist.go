@@ -8,11 +8,10 @@ import (
 )
 
 func (t *table) readEdgeList() (*draft, error) {
-	// Counting rows is far quicker than reading them.
-	if t.source != nil && strings.Count(t.source.text, "\n") > MaxTies && t.countRows(true, MaxTies+1) > MaxTies {
-		return nil, t.errorf(0, "it lists more than the limit of %d ties", MaxTies)
-	}
 	d := t.newDraft()
+	if err := t.reserveRows(d); err != nil {
+		return nil, err
+	}
 	t.readPreamble(d)
 	counted, err := t.readCountLine(d)
 	if err != nil {
@@ -40,6 +39,20 @@ func (t *table) readEdgeList() (*draft, error) {
 	}
 	d.weights = reader.columns[layout.weight]
 	return d, reader.read()
+}
+
+// reserveRows makes room for a text's rows, since counting them is far quicker than reading them.
+func (t *table) reserveRows(d *draft) error {
+	if t.source == nil {
+		return nil
+	}
+	lines := strings.Count(t.source.text, "\n") + 1
+	if lines > MaxTies && t.countRows(true, MaxTies+1) > MaxTies {
+		return t.errorf(0, "it lists more than the limit of %d ties", MaxTies)
+	}
+	const shortestRow = len("a,b\n")
+	d.entries = make([]entry, 0, min(lines, (len(t.source.text)-lines)/(shortestRow-1)+1, MaxTies))
+	return nil
 }
 
 var (

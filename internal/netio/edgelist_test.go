@@ -72,6 +72,8 @@ var edgeListExamples = []example{
 	{name: "a list of tuples", ties: "EdgeView([('ann', 'bob'),\n ('bob', 'cy')])", want: chain},
 	{name: "tuples with data", ties: "[('ann', 'bob', {'weight': 0.5}), ('bob', 'cy', {'weight': 2})]", want: weighed},
 	{name: "Markdown", ties: "| from | to |\n|:---|---|\n| ann | bob |\n| bob | cy |\n", want: chain},
+	{name: "a code fence", ties: "```csv\nfrom,to\nann,bob\nbob,cy\n```\n", want: chain},
+	{name: "a matrix labelled on the right", ties: "a,b,c,\n0,3,0,a\n3,0,2,b\n0,2,0,c\n", want: "!row labels in column 4"},
 	{name: "a footnote with a comma", ties: "from,to\nann,bob\nbob,cy\n\nSource: survey, 2019\n", want: "?lone_rows"},
 	{name: "times are no weights", ties: "1 2 1082040961\n2 10 1082155839\n1 2 1082414391\n", want: numbered},
 	{name: "nominations", ties: "id,friend1,friend2\n1,2,3\n2,1,3\n3,4,1\n4,1,2\n", want: "?from_column"},

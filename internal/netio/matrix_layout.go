@@ -28,6 +28,9 @@ func (t *table) matrixLayout() (layout matrixLayout, isMatrix bool, err error) {
 	if o.Format == "matrix" {
 		return layout, true, nil
 	}
+	if at := t.strayLabels(); at > 0 {
+		return layout, false, t.errorf(t.head[0].line, "it seems to be a matrix with its row labels in column %d; move them to the first", at+1)
+	}
 	m := t.measure(layout)
 	labels := t.headColumn(0, offset(layout.header))
 	switch {
@@ -51,6 +54,21 @@ func (t *table) matrixLayout() (layout matrixLayout, isMatrix bool, err error) {
 		return layout, false, nil
 	}
 	return layout, false, t.ask(0, "format", []string{"edgelist", "matrix"}, "this table of numbers may be an edge list with further columns, or a two-mode matrix")
+}
+
+// strayLabels finds a column that holds just the names of all the others, or gives -1.
+func (t *table) strayLabels() int {
+	names := t.headings()
+	if len(names) < 4 || len(names) != len(t.head) {
+		return -1
+	}
+	for at := range names {
+		labels := t.headColumn(at, 1)
+		if !slices.ContainsFunc(labels, isTieValue) && distinct(labels) && every(labels, func(label string) bool { return slices.Contains(names, label) }) {
+			return at
+		}
+	}
+	return -1
 }
 
 func (t *table) guessLabels() matrixLayout {

@@ -9,8 +9,8 @@ import (
 var (
 	rRowMark     = regexp.MustCompile(`(?m)^ *\[\d+,\]`)
 	rColumnMarks = regexp.MustCompile(`(?m)^( +\[,\d+\])+ *$`)
-	// horizontalRule is the line under a header in Markdown, or in a database's console.
-	horizontalRule = regexp.MustCompile(`(?m)^[-=|+: ]*(--|==)[-=|+: ]*$`)
+	// horizontalRule is the line under a header in Markdown or a database's console, or a code fence.
+	horizontalRule = regexp.MustCompile("(?m)^([-=|+: ]*(---|===)[-=|+: ]*|```\\w*)$")
 	tupleStart     = regexp.MustCompile(`^\s*(\w+\()?[\[{]?\(('[^'\n]*'|"[^"\n]*"|\d+), ?['"\d]`)
 	tuple          = regexp.MustCompile(`\(((?:'[^'\n]*'|"[^"\n]*"|[^()'"\n]|\([\d.e+-]+\))+)\)`)
 	singleQuoted   = regexp.MustCompile(`"[^"]*"|'[^']*'`)

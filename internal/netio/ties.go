@@ -153,7 +153,11 @@ var mergedAs = map[string]string{"once": "the first", "sum": "the sum", "mean": 
 // merge leaves one arc for each tie or unobserved pair, sorted as a network's ties are.
 func (p *parser) merge(d *draft, arcs []arc, plan tiePlan) []arc {
 	var repeats examples
-	merged := make([]arc, 0, len(arcs))
+	// Without direction a pair gives one arc at most, which can take its place.
+	merged := arcs[:0]
+	if plan.directed {
+		merged = make([]arc, 0, len(arcs))
+	}
 	keep := func(from, to int32, weight float64) {
 		if weight != 0 {
 			merged = append(merged, arc{from, to, weight})

@@ -121,11 +121,17 @@ func onlyMember(source *bytes.Reader) (io.Reader, error) {
 	return members[0].Open()
 }
 
-var (
-	// xmlEncoding leaves out Unicode's encodings, which need no declaring.
-	xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([^Uu"'][\w-]+)`)
-	tidyText    = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ", "\x1a", "")
-)
+// xmlEncoding leaves out Unicode's encodings, which need no declaring.
+var xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([^Uu"'][\w-]+)`)
+
+// tidyText unifies line ends and drops invisible marks. Unlike a strings.Replacer, it copies
+// nothing if there are none.
+func tidyText(text string) string {
+	for _, change := range [][2]string{{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}, {"\ufeff", ""}, {"\u200b", ""}, {"\u00a0", " "}, {"\x1a", ""}} {
+		text = strings.ReplaceAll(text, change[0], change[1])
+	}
+	return text
+}
 
 // decodeText gives normalised UTF-8 whose lines end in "\n".
 func (p *parser) decodeText(content []byte) (string, error) {
@@ -146,7 +152,7 @@ func (p *parser) decodeText(content []byte) (string, error) {
 	if bytes.IndexByte(content, 0) >= 0 {
 		return "", p.errorf(0, "it is not text, xlsx or R data. If it is UTF-16 without a byte order mark, save it as UTF-8")
 	}
-	text := tidyText.Replace(string(content))
+	text := tidyText(string(content))
 	if strings.TrimSpace(text) == "" {
 		return "", p.errorf(0, "it is empty")
 	}

@@ -119,7 +119,7 @@ func (p *parser) readSheet(book *excelize.File, name string, budget int) (sheet,
 			return s, err
 		}
 		for i, cell := range cells {
-			cells[i] = strings.TrimSpace(tidyText.Replace(norm.NFC.String(cell)))
+			cells[i] = strings.TrimSpace(tidyText(norm.NFC.String(cell)))
 		}
 		if filled(cells) > 0 {
 			s.rows, s.width = append(s.rows, row{line, cells}), max(s.width, len(cells))
