@@ -27,8 +27,28 @@ type column struct {
 	first        int
 }
 
+// findAttribute ignores letter case where only one attribute can be meant, so that a formula
+// outlives a change to the node table's header. R's constants, such as T and pi, keep their meaning.
+func findAttribute(net *network.Network, name string, at *formula.Node) (found *network.Attribute) {
+	if found = net.Attribute(name); found != nil {
+		return found
+	}
+	if _, err := formula.Evaluate(at, nil); err == nil && at.Kind == formula.Name {
+		return nil
+	}
+	for i, a := range net.Attributes {
+		if strings.EqualFold(a.Name, name) {
+			if found != nil {
+				return nil
+			}
+			found = &net.Attributes[i]
+		}
+	}
+	return found
+}
+
 func attributeVector(net *network.Network, name string, at *formula.Node) (formula.Vector, error) {
-	switch a := net.Attribute(name); {
+	switch a := findAttribute(net, name, at); {
 	case a == nil && name == "vertex.names":
 		labels := make([]string, net.Size())
 		for v := range labels {

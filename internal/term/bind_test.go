@@ -96,6 +96,7 @@ func TestNames(t *testing.T) {
 		{"undirected", "edges + triangles + edges + nodemain(age)", "edges triangle edges#2 nodecov.age"},
 		{"directed", `nodemix("sex", levels2 = c("M.M", "F.M")) + sender(nodes = "3")`, "mix.sex.M.M mix.sex.F.M sender3"},
 		{"undirected", `edgecov(roads, "distance") + edgecov(distance, attrname = "weight")`, "edgecov.distance edgecov.weight"},
+		{"undirected", `nodematch("Sex") + nodecov(~AGE)`, "nodematch.Sex nodecov.AGE"},
 		{"undirected", `absdiffcat(~age / 10, levels = 1:2)`, "absdiff.age/10.0.1 absdiff.age/10.0.2"},
 	} {
 		terms, err := Bind(sample(c[0]), c[1])
@@ -123,7 +124,7 @@ func TestFaultsPointAtTheirCause(t *testing.T) {
 		{"edges + age", 9, "is an attribute"},
 		{"summary(net ~ edges)", 1, "only the formula"},
 		{"edges - triangle", 7, "joined by +"},
-		{`nodematch("Sex")`, 11, `did you mean "sex"`},
+		{`nodematch("sexx")`, 11, `did you mean "sex"`},
 		{`nodecov(~log(wealth))`, 14, "group, sex and age"},
 		{`nodecov("group")`, 9, "holds text"},
 		{`nodecov(~log(age - 7))`, 10, "3 infinite or huge values, at nodes 1, 7 and 13"},
