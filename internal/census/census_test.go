@@ -98,6 +98,9 @@ func TestFloorsNeverPassTheExactTable(t *testing.T) {
 				t.Errorf("k = %d: floor %v against %v", k, f, logCount)
 			}
 		}
+		if corner, known := s.densest(); known && math.Abs(corner.logCount-logCounts[corner.at]) > 1e-9 {
+			t.Errorf("k = %d: the densest corner is %v, want %v", k, corner, logCounts[corner.at])
+		}
 		for _, corner := range table.Hull {
 			if allCorners && !slices.ContainsFunc(floors, func(f floor) bool { return f.at.point() == corner }) {
 				t.Errorf("k = %d: corner %v is missing", k, corner)
@@ -109,7 +112,7 @@ func TestFloorsNeverPassTheExactTable(t *testing.T) {
 func TestSurveyMatchesTheExactTableAtNineNodes(t *testing.T) {
 	s := spaceOf(t, "edges + triangle", 9, 3)
 	truth, table := exactTable(t, s), estimatedTable(t, s, 1.5e7, 2)
-	for _, theta := range []Pair{{0, 0}, {-1, 0.5}, {-3, 1}, {1, -0.5}, {-2, 1.5}} {
+	for _, theta := range []Pair{{0, 0}, {-1, 0.5}, {-3, 1}, {1, -0.5}, {-2, 1.5}, {25, 10}} {
 		if l, want := table.Law(theta), truth.Law(theta).LogNormalizer; !l.Known() || math.Abs(l.LogNormalizer-want) > 0.02 {
 			t.Errorf("at %v: log c = %v, want %v", theta, l.LogNormalizer, want)
 		}
@@ -123,6 +126,37 @@ func TestSurveyMatchesTheExactTableAtNineNodes(t *testing.T) {
 	}
 	if ratio := missed / claimed; ratio < 0.5 || ratio > 2 {
 		t.Errorf("the true errors are %v times those claimed", ratio)
+	}
+}
+
+// A shallow survey never meets the graphs with hubs, to which the law jumps as two-stars gain weight.
+func TestAFarModeIsMaskedAndNotMissed(t *testing.T) {
+	s := spaceOf(t, "edges + kstar(2)", 16, 2)
+	survey, err := s.NewSurvey(t.Context(), 1.5e6, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, w := range survey.walkers {
+		w.depth = 12
+	}
+	shallow, err := survey.Finish(t.Context(), 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	deep, compared := estimatedTable(t, s, 1e7, 2), 0
+	for edges := -7.0; edges < 0; edges += 0.2 {
+		for stars := 0.0; stars < 0.8; stars += 0.012 {
+			got, want := shallow.Law(Pair{edges, stars}), deep.Law(Pair{edges, stars})
+			if !got.Known() || !want.Known() {
+				continue
+			}
+			if compared++; math.Abs(got.Mean[1]-want.Mean[1]) > math.Sqrt(1+got.Covariance[1][1]) {
+				t.Errorf("at %v: mean %v, want %v", got.Theta, got.Mean, want.Mean)
+			}
+		}
+	}
+	if compared < 1000 {
+		t.Errorf("only %d laws are known", compared)
 	}
 }
 

@@ -5,8 +5,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/stat/combin"
-
 	"ergmlab/internal/exact"
 	"ergmlab/internal/network"
 )
@@ -82,6 +80,16 @@ type floor struct {
 	logCount float64
 }
 
+// densest is the corner of most edges and triangles, whose graphs are just the k-trees.
+func (s *Space) densest() (corner floor, known bool) {
+	if s.edges < 0 || s.triangles < 0 || s.K == 0 {
+		return corner, false
+	}
+	most := exact.MaximaOf(s.N, s.K)
+	corner.at[s.edges], corner.at[s.triangles], corner.logCount = float64(most.Edges), float64(most.Triangles), logTrees(s.N, s.K)
+	return corner, true
+}
+
 // floors lists what is known without sampling, and reports whether it includes every
 // corner of the polytope.
 func (s *Space) floors() (floors []floor, allCorners bool) {
@@ -99,18 +107,16 @@ func (s *Space) floors() (floors []floor, allCorners bool) {
 		}
 		floors = append(floors, floor{at, logCount})
 	}
-	// The densest graphs on some of the nodes include the k-trees, which Beineke and
-	// Pippert (1969) counted.
+	// The densest graphs on some of the nodes include the k-trees.
 	for size := 2; size <= s.N && s.K > 0; size++ {
-		most, m, k := exact.MaximaOf(size, s.K), float64(size), float64(min(s.K, size-1))
-		logTrees := combin.LogGeneralizedBinomial(m, k) + (m-k-2)*math.Log(k*(m-k)+1)
-		add(most.Edges, most.Triangles, combin.LogGeneralizedBinomial(float64(s.N), m)+logTrees)
+		most := exact.MaximaOf(size, s.K)
+		add(most.Edges, most.Triangles, logChoose(s.N, size)+logTrees(size, min(s.K, size-1)))
 	}
 	// Every subgraph of a complete bipartite graph is free of triangles.
 	side := min(s.K, s.N/2)
 	across := side * (s.N - side)
 	for edges := 1; edges <= across; edges++ {
-		add(edges, 0, combin.LogGeneralizedBinomial(float64(across), float64(edges)))
+		add(edges, 0, logChoose(across, edges))
 	}
 	// These corners come from enumeration. A node joined to k untied ones adds k edges
 	// and no triangle, which carries them to every larger n.

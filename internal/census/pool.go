@@ -9,6 +9,7 @@ import (
 
 	"ergmlab/internal/exact"
 	"ergmlab/internal/geom"
+	"ergmlab/internal/rng"
 )
 
 const (
@@ -231,10 +232,18 @@ func (s *Survey) Finish(ctx context.Context, threads int) (*Table, error) {
 	}
 	t := s.space.newTable()
 	t.Shifts = make([][]float32, Walkers)
+	corner, known := s.space.densest()
 	for _, cell := range cells {
+		if known && wellVisited(&cell) && cell.at() == corner.at && cell.bins[0].width*cell.bins[1].width == 1 {
+			cell.logCount = exactly(corner.logCount)
+		}
 		t.addPooled(cell)
 	}
-	s.addFloors(t, cells)
+	outposts, err := s.space.outposts(ctx, rng.New(s.seed, outpostStream))
+	if err != nil {
+		return nil, err
+	}
+	s.addFloors(t, cells, outposts)
 	return t, nil
 }
 
@@ -257,14 +266,15 @@ func (t *Table) addPooled(cell pooled) {
 // addFloors adds what is known beyond the walkers' reach as rough cells, so that a law
 // which belongs out there is not taken for known. So are the corners at which the
 // walkers stopped short of the hull.
-func (s *Survey) addFloors(t *Table, cells []pooled) {
+func (s *Survey) addFloors(t *Table, cells []pooled, outposts []floor) {
 	find := func(at Pair) (int, bool) {
 		return slices.BinarySearchFunc(cells, s.marksOf(at), func(cell pooled, marks [2]int) int { return compareMarks(cell.marks, marks) })
 	}
 	floors, allCorners := s.space.floors()
 	reached := geom.Hull(s.seenPoints())
+	outposts = slices.DeleteFunc(outposts, func(f floor) bool { return reached.Locate(f.at.point()) != geom.Outside })
 	points, added := slices.Clone(reached), map[[2]int]int{}
-	for _, f := range floors {
+	for at, f := range slices.Concat(floors, outposts) {
 		points = append(points, f.at.point())
 		marks := s.marksOf(f.at)
 		i, seen := find(f.at)
@@ -274,7 +284,8 @@ func (s *Survey) addFloors(t *Table, cells []pooled) {
 				t.addPooled(pooled{bins: [2]bin{s.bins[0].bin(marks[0]), s.bins[1].bin(marks[1])}})
 			}
 		}
-		if t.Rough[i] = t.Rough[i] || t.LogCount[i] < f.logCount-3*MostCellError; t.Rough[i] {
+		// An outpost's size is too loose to overrule the walkers.
+		if t.Rough[i] = t.Rough[i] || at < len(floors) && t.LogCount[i] < f.logCount-3*MostCellError; t.Rough[i] {
 			t.LogCount[i] = max(t.LogCount[i], f.logCount)
 		}
 	}

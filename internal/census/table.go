@@ -211,4 +211,5 @@ const (
 	walkerStream
 	edgeWalkerStream
 	specimenStream
+	outpostStream
 )

@@ -22,6 +22,19 @@ type weights struct {
 	// claims holds each knot's share of the walker's time, and claimed their sum.
 	claims  []float64
 	claimed float64
+	// recent remembers where the values near the walker's lie among the knots.
+	recent *[recentSide * recentSide]spot
+}
+
+const recentSide = 64
+
+// spot is where some statistics lie: the first of the four knots around them, and the
+// shares of the way to the next column and the next row.
+type spot struct {
+	// key is zero in an unused spot.
+	key        uint64
+	knot       int
+	across, up float64
 }
 
 // ridgePoint is the other statistic's mean, and one over its spread, in a column.
@@ -37,7 +50,7 @@ const (
 )
 
 func newWeights(lead int, high float64, columns int, guess []float64) *weights {
-	w := &weights{lead: lead, ruler: newRuler(high, columns), guess: guess}
+	w := &weights{lead: lead, ruler: newRuler(high, columns), guess: guess, recent: new([recentSide * recentSide]spot)}
 	w.columns = w.ruler.nearest(2*high) + 2
 	w.knots, w.claims = make([]float64, w.columns), make([]float64, w.columns)
 	for column := range w.columns {
@@ -55,8 +68,17 @@ func (w *weights) column(value float64) (column int, across float64) {
 	return column, (value - w.places[column]) / (w.places[column+1] - w.places[column])
 }
 
-// locate returns the first of the four knots around the statistics, and the shares of
-// the way to the next column and the next row.
+// spotOf is locate for whole numbers, remembered.
+func (w *weights) spotOf(statistics []float64) *spot {
+	x, y := uint64(int64(statistics[0])), uint64(int64(statistics[len(statistics)-1]))
+	s := &w.recent[x%recentSide*recentSide+y%recentSide]
+	if key := 1 + x<<32 + y; s.key != key {
+		s.key = key
+		s.knot, s.across, s.up = w.locate(statistics)
+	}
+	return s
+}
+
 func (w *weights) locate(statistics []float64) (knot int, across, up float64) {
 	column, across := w.column(statistics[w.lead])
 	if w.ridge == nil {
@@ -78,7 +100,8 @@ func mix(from, to, share float64) float64 { return from + share*(to-from) }
 
 // LogWeight implements sampler.Bias.
 func (w *weights) LogWeight(statistics []float64) float64 {
-	knot, across, up := w.locate(statistics)
+	s := w.spotOf(statistics)
+	knot, across, up := s.knot, s.across, s.up
 	value := mix(w.knots[knot], w.knots[knot+1], across)
 	if w.ridge != nil {
 		knot += w.columns
@@ -92,7 +115,8 @@ func (w *weights) LogWeight(statistics []float64) float64 {
 
 // around lists the knots around the statistics, and the share of each.
 func (w *weights) around(statistics []float64) (knots [4]int, shares [4]float64) {
-	knot, across, up := w.locate(statistics)
+	s := w.spotOf(statistics)
+	knot, across, up := s.knot, s.across, s.up
 	above := knot
 	if w.ridge != nil {
 		above += w.columns
@@ -158,6 +182,7 @@ func (w *weights) restrain(depth float64) {
 func (w *weights) follow(ridge []ridgePoint) {
 	w.ridge, w.knots = ridge, slices.Repeat(w.knots, 2*sideKnots+2)
 	w.claims, w.claimed = make([]float64, len(w.knots)), 0
+	clear(w.recent[:])
 }
 
 // regression gathers the sums for a straight line through points near one column.
