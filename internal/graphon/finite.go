@@ -25,6 +25,9 @@ func (m Model) CheckFinite(n int) error {
 	if m.surelyDiverges(culprit) {
 		outcome = "is infinite"
 	}
+	if n == InTheLimit {
+		outcome += " on large networks"
+	}
 	advice := "Use a base with bounded support, such as uniform, beta or a truncnormal with two finite ends"
 	switch {
 	case edges == 1 && !m.Base.Proper():

@@ -69,6 +69,16 @@ func (g *gaussian) normalizer(coefficients []float64) (logZ float64, means []flo
 	return logZ, numeric.Times(g.loadings, []float64{edge * u, star*(u*u+v) + (n-1)*spread}), mat.NewSymDense(len(coefficients), product.RawMatrix().Data)
 }
 
+// ExactLogNormalizer is known for edges and two-stars on a normal base, where it is finite.
+func (m *Model) ExactLogNormalizer(coefficients []float64) (logZ float64, known bool) {
+	g := m.asGaussian()
+	if g == nil {
+		return 0, false
+	}
+	logZ, _, _ = g.normalizer(coefficients)
+	return logZ, true
+}
+
 // likelihood is that of a network with these statistics and this log density under the base.
 func (g *gaussian) likelihood(observed []float64, logBase float64) func([]float64) numeric.Height {
 	return func(coefficients []float64) numeric.Height {

@@ -14,6 +14,7 @@ import (
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/graphon"
 	"ergmlab/internal/report"
+	"ergmlab/internal/valued"
 )
 
 func init() {
@@ -194,8 +195,13 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 func (s *study) atSize(ctx context.Context, n, threads int, tick func(share float64)) (size, error) {
 	tick(0)
 	logZ := estimate.Measured{Value: math.NaN()}
-	var err error
-	if s.limit.Steps == nil || n <= mixingNodes {
+	family, coefficients, err := valued.OfGraphon(s.model, n)
+	if err != nil {
+		return size{}, err
+	}
+	if exact, known := family.ExactLogNormalizer(coefficients); known {
+		logZ.Value = exact
+	} else if s.limit.Steps == nil || n <= mixingNodes {
 		if logZ, err = s.logNormalizer(ctx, n, threads, tick); err != nil {
 			return size{}, err
 		}

@@ -85,6 +85,13 @@ func run(t *testing.T, threads int, request Request) (r result, text []byte) {
 	return r, out.Result
 }
 
+func TestTheGaussianNormalizerIsExact(t *testing.T) {
+	r, _ := run(t, 1, Request{Spec: spec("normal(0,1)", "hom_edge + hom_star(2)", 0.5, 0.1), Sizes: []int{3}})
+	if got := r.Sizes[0]; !(math.Abs(float64(got.Psi)-0.2521694312326) < 1e-12) || got.PsiError != 0 {
+		t.Errorf("psi_3 is %+v", got)
+	}
+}
+
 func TestNetworksApproachTheLimitAndChainsPartInTheBand(t *testing.T) {
 	request := Request{Spec: spec("truncnormal(0,1,0,1)", "hom_edge + hom_star(2)", -4.75, 5), Sizes: []int{40, 8}, EdgeRange: []float64{-6, -3.5}}
 	r, text := run(t, 1, request)
