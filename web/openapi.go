@@ -139,7 +139,8 @@ func fieldSchemas(parameters any) jsonObject {
 			schema["enum"] = field.Enum
 		}
 		if field.List {
-			schema = jsonObject{"type": "array", "items": schema}
+			// A list may also be its one item, or text with commas.
+			schema = jsonObject{"anyOf": []jsonObject{{"type": "array", "items": schema}, schema, {"type": "string"}}}
 		}
 		schema["description"] = field.Help
 		schemas[field.Name] = schema
