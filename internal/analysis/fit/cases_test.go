@@ -57,7 +57,7 @@ func TestExactCases(t *testing.T) {
 	} {
 		t.Run(c.name+c.formula, func(t *testing.T) {
 			got, done := testrun.Result[Result](t, &analysis.Local{}, caseBody(c.name, c.formula, ""))
-			testrun.Mentions(t, done, c.mentions...)
+			testrun.Mentions(t, &report.Report{Notes: done.AllNotes()}, c.mentions...)
 			for s, coefficient := range got.Coefficients {
 				within(t, coefficient.Name, coefficient.Estimate, c.coef[s], 1e-6)
 				within(t, coefficient.Name+"'s error", coefficient.StdError, c.errs[s], 1e-4)

@@ -1,0 +1,165 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// task is one piece of work that both sides can do.
+type task struct {
+	name, network, formula string
+	// ours adds to our request, and theirs to the arguments of R's ergm().
+	ours   fields
+	theirs string
+	// coef and interval serve simulations.
+	coef     []float64
+	interval int
+}
+
+const (
+	homophily = `edges + nodematch("Grade") + nodematch("Race") + nodematch("Sex")`
+	closure   = " + gwesp(0.25, fixed = TRUE)"
+	counts    = `sum + nonzero + nodefactor("role", levels = -2) + absdiff("faction.id")`
+	poisson   = `, response = "weight", reference = ~Poisson`
+	degrees   = "edges + degree(2:5) + gwdegree(0.25, fixed = TRUE)"
+	directed  = `edges + mutual + nodematch("grade") + gwesp(0.1, fixed = TRUE)`
+)
+
+var weighted = fields{"base": "poisson(1)", "k": nil}
+
+var wholeFits = []task{
+	{name: "Mesa, gwesp", network: "faux.mesa.high", formula: homophily + ` + nodefactor("Grade")` + closure},
+	{name: "Mesa, gwesp + gwdegree", network: "faux.mesa.high", formula: homophily + ` + nodefactor("Grade") + gwdegree(0.5, fixed = TRUE)` + closure},
+	{name: "Magnolia, gwesp", network: "faux.magnolia.high", formula: homophily + closure},
+	{name: "E. coli, degrees", network: "ecoli2", formula: degrees},
+	{name: "Karate, Poisson", network: "zach", formula: counts, ours: weighted, theirs: poisson},
+	{name: "Karate, Poisson + transitive", network: "zach", formula: counts + ` + transitiveweights("min", "max", "min")`, ours: weighted, theirs: poisson},
+	{name: "Desert, directed", network: "faux.desert.high", formula: directed},
+	{name: "Kapferer, dense", network: "kapferer", formula: "edges + gwdsp(0.25, fixed = TRUE)" + closure},
+	{name: "Mesa, 10% unobserved", network: "faux.mesa.high with gaps", formula: homophily + closure},
+	{name: "Two-mode, degrees", network: "two-mode", formula: "edges + gwb1degree(0.5, fixed = TRUE) + gwb2degree(0.5, fixed = TRUE)"},
+	{name: "Florentine business, curved", network: "flobusiness", formula: "edges + gwesp(fixed = FALSE)"},
+	{name: "Florentine, triangle", network: "flomarriage", formula: "edges + triangle"},
+}
+
+// both runs a task on each side with the same seeds. kind is fit, simulate or gof.
+func (b *bench) both(ctx context.Context, kind string, t task, seeds int, shared fields) (ours, theirs []outcome, err error) {
+	net, err := b.network(ctx, t.network)
+	if err != nil {
+		return nil, nil, err
+	}
+	var numbers []int
+	for seed := 1; seed <= seeds; seed++ {
+		done, err := b.here(ctx, fields{"kind": kind, "network": t.network, "formula": t.formula, "k": "none", "seed": seed}.with(shared).with(t.ours))
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", t.name, err)
+		}
+		ours, numbers = append(ours, done), append(numbers, seed)
+	}
+	theirs, err = b.inR(ctx, fields{"task": kind, "network": forR(net), "formula": t.formula, "arguments": t.theirs, "seeds": numbers}.with(shared))
+	return ours, theirs, err
+}
+
+func succeeded(outcomes []outcome) []outcome {
+	return slices.DeleteFunc(outcomes, func(o outcome) bool { return o.Error != "" })
+}
+
+func meanSeconds(outcomes []outcome) float64 {
+	sum := 0.0
+	for _, o := range outcomes {
+		sum += o.Seconds
+	}
+	return sum / float64(len(outcomes))
+}
+
+// scatter returns the spread between seeds: of the coefficients as a root mean square
+// in percent of their standard errors, and of the log-likelihood.
+func scatter(outcomes []outcome, reference outcome) string {
+	if len(outcomes) < 2 {
+		return "–"
+	}
+	variance := func(of func(outcome) float64) float64 {
+		var values []float64
+		for _, o := range outcomes {
+			values = append(values, of(o))
+		}
+		return stat.Variance(values, nil)
+	}
+	var shares []float64
+	for c, stdError := range reference.StdErrors {
+		if share := variance(func(o outcome) float64 { return float64(o.Coef[c] / stdError) }); !math.IsNaN(share) {
+			shares = append(shares, share)
+		}
+	}
+	return fmt.Sprintf("%.1f%%, %.2f", 100*math.Sqrt(stat.Mean(shares, nil)), math.Sqrt(variance(func(o outcome) float64 { return float64(o.LogLik) })))
+}
+
+func (b *bench) fits(ctx context.Context) error {
+	const long = 5
+	heading("Whole fits, log-likelihood included", "Fit", "Ours, CPU s", "R, CPU s", "Times faster", "Our scatter", "R's scatter")
+	var ratios []float64
+	for _, t := range wholeFits {
+		if !b.only.MatchString(t.name) {
+			continue
+		}
+		ours, theirs, err := b.both(ctx, "fit", t, b.seeds, nil)
+		if err != nil {
+			return err
+		}
+		if ours, theirs = succeeded(ours), succeeded(theirs); len(ours) < b.seeds || len(theirs) == 0 {
+			row(t.name, fmt.Sprintf("%d of %d fitted", len(ours), b.seeds), fmt.Sprintf("%d of %d fitted", len(theirs), b.seeds), "–", "–", "–")
+			continue
+		}
+		ratio := meanSeconds(theirs) / meanSeconds(ours)
+		if meanSeconds(theirs) > long {
+			ratios = append(ratios, ratio)
+		}
+		row(t.name, figure(meanSeconds(ours)), figure(meanSeconds(theirs)), figure(ratio), scatter(ours, ours[0]), scatter(theirs, ours[0]))
+	}
+	if len(ratios) > 0 {
+		fmt.Printf("\nGeometric mean over the %d fits that take R more than %d s: %s times faster; the least is %s.\n",
+			len(ratios), long, figure(stat.GeometricMean(ratios, nil)), figure(slices.Min(ratios)))
+	}
+	return nil
+}
+
+var (
+	pseudo     = fields{"method": "mple"}
+	quickTasks = []task{
+		{name: "Exact: Florentine, wealth", network: "flomarriage", formula: `edges + nodecov("wealth")`},
+		{name: "Exact: Mesa, 9 terms", network: "faux.mesa.high", formula: homophily + ` + nodefactor("Grade")`},
+		{name: "Exact: Magnolia", network: "faux.magnolia.high", formula: homophily},
+		{name: "Pseudolikelihood: Mesa, gwesp", network: "faux.mesa.high", formula: homophily + closure, ours: pseudo, theirs: `, estimate = "MPLE"`},
+		{name: "Pseudolikelihood: Magnolia, gwesp", network: "faux.magnolia.high", formula: homophily + closure, ours: pseudo, theirs: `, estimate = "MPLE"`},
+		{name: "Pseudolikelihood: E. coli, degrees", network: "ecoli2", formula: degrees, ours: pseudo, theirs: `, estimate = "MPLE"`},
+		{name: "Goodness of fit: Florentine", network: "flomarriage", formula: `edges + nodecov("wealth")`, coef: []float64{-2.595, 0.01055}},
+		{name: "Goodness of fit: Mesa, gwesp", network: "faux.mesa.high", formula: homophily + closure, coef: mesaCoefficients},
+		{name: "Goodness of fit: Magnolia, gwesp", network: "faux.magnolia.high", formula: homophily + closure, coef: magnoliaCoefficients},
+	}
+)
+
+func (b *bench) quick(ctx context.Context) error {
+	heading("Exact fits, pseudolikelihood and goodness of fit", "Work", "Ours, CPU s", "R, CPU s", "Times faster")
+	for _, t := range quickTasks {
+		if !b.only.MatchString(t.name) {
+			continue
+		}
+		kind, shared := "fit", fields(nil)
+		if t.coef != nil {
+			kind, shared = "gof", fields{"coef": t.coef}
+		}
+		ours, theirs, err := b.both(ctx, kind, t, b.seeds, shared)
+		if err != nil {
+			return err
+		}
+		us, them := meanSeconds(succeeded(ours)), meanSeconds(succeeded(theirs))
+		row(t.name, figure(us), figure(them), figure(them/us))
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+//go:build unix
+
+// Command bench times ERGM Lab beside R ergm in one run, and by itself at scale and
+// through its three front ends. It prints Markdown tables. See docs/performance.md.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"ergmlab/internal/analysis"
+	_ "ergmlab/internal/analysis/all"
+	"ergmlab/internal/network"
+)
+
+// bench is one run's settings and its scratch folder.
+type bench struct {
+	rscript string
+	seeds   int
+	only    *regexp.Regexp
+	largest int
+	folder  string
+	// program is the built command, and networks those made or fetched so far.
+	program  string
+	networks map[string]*network.Network
+}
+
+type section struct {
+	name string
+	run  func(*bench, context.Context) error
+}
+
+var sections = []section{
+	{"fits", (*bench).fits}, {"sampler", (*bench).sampler}, {"quick", (*bench).quick}, {"bound", (*bench).bound},
+	{"cores", (*bench).cores}, {"scale", (*bench).scale}, {"ways", (*bench).ways},
+}
+
+func main() {
+	b := &bench{networks: map[string]*network.Network{}}
+	flag.StringVar(&b.rscript, "rscript", "Rscript", "an Rscript that has ergm, ergm.count and jsonlite")
+	flag.IntVar(&b.seeds, "seeds", 3, "seeds for each whole fit")
+	flag.IntVar(&b.largest, "largest", 100_000, "nodes of the largest network in the scale section")
+	only := flag.String("only", "", "run only the rows whose name matches this regular expression")
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench [flags] [fits] [sampler] [quick] [bound] [cores] [scale] [ways]")
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	if err := b.run(*only, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(only string, chosen []string) (err error) {
+	if b.only, err = regexp.Compile(only); err != nil {
+		return err
+	}
+	for _, name := range chosen {
+		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
+			return fmt.Errorf("there is no section %q", name)
+		}
+	}
+	if b.folder, err = os.MkdirTemp("", "ergmlab-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.folder)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	fmt.Printf("ergmlab %s, %s, %s/%s, %d cores\n", analysis.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	for _, s := range sections {
+		if len(chosen) == 0 || slices.Contains(chosen, s.name) {
+			if err := s.run(b, ctx); err != nil {
+				return fmt.Errorf("%s: %w", s.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// command returns the ergmlab command, which it builds on first use.
+func (b *bench) command(ctx context.Context, arguments ...string) (*exec.Cmd, error) {
+	if b.program == "" {
+		b.program = filepath.Join(b.folder, "ergmlab")
+		if output, err := exec.CommandContext(ctx, "go", "build", "-o", b.program, "ergmlab/cmd/ergmlab").CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("building the command: %w\n%s", err, output)
+		}
+	}
+	return exec.CommandContext(ctx, b.program, arguments...), nil
+}
+
+// cpuSeconds is this process's user and system time so far.
+func cpuSeconds() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it cannot fail for oneself
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+}
+
+func heading(title string, columns ...string) {
+	fmt.Printf("\n### %s\n\n", title)
+	row(columns...)
+	fmt.Println(strings.Repeat("|---", len(columns)) + "|")
+}
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+// figure spells a measurement to three digits, without an exponent.
+func figure(x float64) string {
+	places := 0
+	for limit := 100.0; x < limit && places < 6; limit /= 10 {
+		places++
+	}
+	return fmt.Sprintf("%.*f", places, x)
+}

@@ -1,0 +1,112 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ergmlab/datasets"
+	"ergmlab/internal/analysis"
+	"ergmlab/internal/analysis/spec"
+	"ergmlab/internal/netio"
+	"ergmlab/internal/network"
+	"ergmlab/internal/rng"
+	"ergmlab/internal/sampler"
+)
+
+// network returns a bundled dataset, one of ergm's school networks, or a variant made here.
+func (b *bench) network(ctx context.Context, name string) (net *network.Network, err error) {
+	if known, found := b.networks[name]; found {
+		return known, nil
+	}
+	switch {
+	case name == "two-mode":
+		net, err = drawn(ctx, twoModeNodes(), "edges + gwb1degree(0.5, fixed = TRUE) + gwb2degree(0.5, fixed = TRUE)", []float64{-2.8, -1, -0.5}, 1000)
+	case strings.HasSuffix(name, " with gaps"):
+		if net, err = b.network(ctx, strings.TrimSuffix(name, " with gaps")); err == nil {
+			net = withGaps(net)
+		}
+	case strings.HasPrefix(name, "faux."):
+		source := analysis.Source{Network: filepath.Join(b.folder, name+"-ties.csv"), Nodes: filepath.Join(b.folder, name+"-nodes.csv")}
+		if _, err = b.inR(ctx, fields{"task": "fetch", "dataset": name, "ties": source.Network, "nodes": source.Nodes}); err == nil {
+			net, err = new(analysis.Local).Network(ctx, source)
+		}
+	default:
+		net, err = datasets.Load(name)
+	}
+	b.networks[name] = net
+	return net, err
+}
+
+func twoModeNodes() *network.Network {
+	net := network.Empty(260)
+	net.FirstMode = 200
+	return net
+}
+
+// withGaps hides every pair of one node in twenty, as non-response would.
+func withGaps(whole *network.Network) *network.Network {
+	hidden := func(pair network.Tie) bool { return pair.From%20 == 7 || pair.To%20 == 7 }
+	net := whole.WithTies(slices.DeleteFunc(slices.Clone(whole.Ties), hidden), nil)
+	for i := range int32(net.Size()) {
+		for j := i + 1; int(j) < net.Size(); j++ {
+			if pair := (network.Tie{From: i, To: j}); hidden(pair) {
+				net.Unobserved = append(net.Unobserved, pair)
+			}
+		}
+	}
+	return net
+}
+
+const groupedFormula = `edges + nodematch("group") + gwesp(0.25, fixed = TRUE)`
+
+// grouped returns a network of ten groups with a mean degree near 6, and the coefficients
+// that drew it. Both the ties and the triangles of a node stay level as n grows.
+func grouped(ctx context.Context, n int) (*network.Network, []float64, error) {
+	net, groups := network.Empty(n), make([]float64, n)
+	for v := range groups {
+		groups[v] = float64(v % 10)
+	}
+	net.Attributes = []network.Attribute{{Name: "group", Kind: network.Numeric, Numbers: groups}}
+	logNodes := math.Log(float64(n))
+	truth := []float64{1.15 - logNodes, 2, (logNodes - 5.3) / 3}
+	net, err := drawn(ctx, net, groupedFormula, truth, 3*n)
+	return net, truth, err
+}
+
+// drawn returns one draw from an unbounded model on the given nodes.
+func drawn(ctx context.Context, nodes *network.Network, formula string, coefficients []float64, roughTies int) (*network.Network, error) {
+	m, err := (&spec.Model{Formula: formula, K: analysis.NoBound}).Binary(nodes)
+	if err != nil {
+		return nil, err
+	}
+	chain, err := sampler.New(ctx, m, nil, rng.New(uint64(nodes.Size())))
+	if err != nil {
+		return nil, err
+	}
+	chain.SetCoefficients(coefficients)
+	err = chain.RunWatching(ctx, 200*roughTies)
+	return nodes.WithTies(chain.Graph().SortedTies(), nil), err
+}
+
+// save writes a network as CSV files and returns the command's arguments for them.
+func (b *bench) save(net *network.Network) ([]string, error) {
+	ties, nodes := filepath.Join(b.folder, fmt.Sprint(net.Size(), "-ties.csv")), filepath.Join(b.folder, fmt.Sprint(net.Size(), "-nodes.csv"))
+	for path, write := range map[string]func(io.Writer, *network.Network) error{ties: netio.WriteEdgeList, nodes: netio.WriteNodeTable} {
+		var text strings.Builder
+		if err := write(&text, net); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
+			return nil, err
+		}
+	}
+	return []string{ties, "--nodes", nodes}, nil
+}

@@ -1,0 +1,56 @@
+# R ergm's side of the benchmark, at its default settings. Reads one job as JSON and
+# writes one answer. Times are user plus system seconds, without loading packages.
+suppressPackageStartupMessages({
+  library(ergm)
+  library(ergm.count)
+})
+files <- commandArgs(trailingOnly = TRUE)
+job <- jsonlite::read_json(files[1], simplifyVector = TRUE)
+
+timed <- function(work) {
+  spent <- system.time(value <- suppressWarnings(suppressMessages(work)))
+  list(value = value, seconds = sum(spent[c("user.self", "sys.self")]))
+}
+
+build <- function(given) {
+  net <- network.initialize(given$nodes, directed = given$directed,
+                            bipartite = if (given$first_mode > 0) given$first_mode else FALSE)
+  net <- add.edges(net, given$from, given$to)
+  if (length(given$weights)) net %e% "weight" <- given$weights
+  for (name in names(given$attributes)) net %v% name <- given$attributes[[name]]
+  if (length(given$unobserved)) net[given$unobserved] <- NA
+  net
+}
+
+# Datasets that may not be bundled are taken from the package that owns them.
+fetch <- function() {
+  net <- get(data(list = job$dataset))
+  ties <- as.edgelist(net)
+  names <- setdiff(list.vertex.attributes(net), c("na", "vertex.names"))
+  write.csv(data.frame(from = ties[, 1], to = ties[, 2]), job$ties, row.names = FALSE)
+  write.csv(data.frame(id = seq_len(network.size(net)), sapply(names, function(name) net %v% name, simplify = FALSE)),
+            job$nodes, row.names = FALSE)
+  list()
+}
+
+measure <- function() {
+  net <- build(job$network)
+  model <- as.formula(paste("net ~", job$formula))
+  fit <- function(seed) {
+    eval(str2lang(sprintf("ergm(model, control = control.ergm(seed = %d) %s)", seed, job$arguments)))
+  }
+  # The first call of a session pays for loading code, which is left out.
+  invisible(timed(gof(ergm(network(matrix(c(0, 1, 0, 1, 0, 0, 0, 0, 0), 3), directed = FALSE) ~ edges))))
+  lapply(job$seeds, function(seed) {
+    set.seed(seed)
+    tryCatch(switch(job$task,
+      fit = with(timed(fit(seed)), list(seconds = seconds, coef = I(unname(coef(value))), loglik = as.numeric(logLik(value)))),
+      simulate = with(timed(simulate(model, coef = job$coef, nsim = job$samples, output = "stats",
+        control = control.simulate.formula(MCMC.interval = job$interval, MCMC.burnin = 10 * job$interval))),
+        list(seconds = seconds, statistics = unname(as.matrix(value)))),
+      gof = list(seconds = timed(gof(model, coef = job$coef))$seconds)
+    ), error = function(e) list(error = conditionMessage(e)))
+  })
+}
+
+jsonlite::write_json(if (job$task == "fetch") fetch() else measure(), files[2], auto_unbox = TRUE, digits = NA, na = "null")
