@@ -1,10 +1,14 @@
 package lessons
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"ergmlab/internal/report"
+)
 
 const onEighteen = `"kind":"geometry","n":18,"formula":"edges + triangle"`
-
-func drawMeanCurves(d *display) { d.show(d.figure(0, "mean-1")) }
 
 var paperFigures = []*Exhibit{
 	{ID: "figure-1", draw: drawCoreExample},
@@ -15,14 +19,18 @@ var paperFigures = []*Exhibit{
 		},
 	},
 	{
-		ID: "figure-4", Cost: "about a minute", draw: drawMeanCurves,
+		ID: "figure-4", Cost: "about twenty seconds", draw: func(d *display) { d.show(d.figure(0, "mean-1")) },
 		Runs: []Run{{"triangles on 50 nodes", `{"kind":"geometry","n":50,"k":[3,49],"formula":"triangle","x_range":[-1,1]}`}},
 	},
 	{
 		ID: "figure-5", Cost: "about half a minute", Steering: "method=true&figure=Polytope",
 		Runs: []Run{{"the polytopes", `{` + onEighteen + `,"k":[3,4,5,6],"observed":[41,18],"method":"paper"}`}},
 		draw: func(d *display) {
-			d.show(d.figures(0, "polytope")...)
+			draws := d.figures(0, "polytope")
+			for i := range draws {
+				draws[i].Scale = &report.ColorScale{Title: "Log count"} // The shared range would hide which cells are rare.
+			}
+			d.show(draws...)
 			d.show(d.viewFigures("chosen-")...)
 			table := newTable("Where Sampson's 41 edges and 18 triangles lie", "k", "In the hull of the draws", "In the polytope")
 			for _, p := range d.panels(0) {
@@ -32,9 +40,9 @@ var paperFigures = []*Exhibit{
 		},
 	},
 	{
-		ID: "figure-6", Cost: "about half a minute", Steering: "method=paper&figure=Entropy+over+mean+values", Steers: []string{"figure", "method"},
+		ID: "figure-6", Cost: "about half a minute", Steering: "method=paper&figure=Entropy+over+coefficients", Steers: []string{"figure", "method"},
 		Runs: []Run{{"the entropies", `{` + onEighteen + `,"k":[2,3,4,6],"x_range":[-10,25],"y_range":[-25,10]}`}},
-		draw: func(d *display) { d.show(unsteered(d.viewFigures("chosen-"))...) },
+		draw: drawEntropies,
 	},
 	{
 		ID: "figure-7", Cost: "about half a minute", Steering: "method=paper&figure=Log-likelihood",
@@ -49,4 +57,28 @@ var paperFigures = []*Exhibit{
 			d.tabulate(table)
 		},
 	},
+}
+
+func drawEntropies(d *display) {
+	panels := unsteered(d.viewFigures("chosen-"))
+	d.show(panels...)
+	if !strings.Contains(panels[0].ID, "entropy") {
+		return
+	}
+	table := newTable("Share of the coloured area with over three quarters of the greatest entropy", "Panel", "Per cent")
+	for _, panel := range panels {
+		var high, coloured float64
+		for _, series := range panel.Series {
+			for _, value := range series.Values {
+				if value > 0.75 {
+					high++
+				}
+				if !math.IsNaN(float64(value)) {
+					coloured++
+				}
+			}
+		}
+		addRow(table, panel.Title, report.Decimal(100*high/coloured, 1))
+	}
+	d.tabulate(table)
 }
