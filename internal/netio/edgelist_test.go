@@ -81,6 +81,7 @@ var edgeListExamples = []example{
 	{name: "numbered ties", ties: "id,node1,node2\n1,1,2\n2,2,10\n", want: numbered},
 	{name: "one end as decimals", ties: "from,to\n1,2.0\n2,10.0\n", want: "!save both as whole numbers"},
 	{name: "LEDA", ties: "LEDA.GRAPH\nstring\nvoid\n1 2 0\n", want: "!no network format"},
+	{name: "LGL", ties: "# a\nb 2\nc 1\n# b\nc 3\n# c\nd 1\n", want: "!LGL"},
 	{name: "DIMACS", ties: "c a graph\np edge 3 2\ne 1 2\ne 2 3\n", want: "!no network format"},
 	{name: "a bare count", ties: "# Nodes: 2000000\n1 2\n", want: "?node_count"},
 	{name: "a bare count in Pajek", ties: "*Vertices 2000000\n", want: "?node_count"},

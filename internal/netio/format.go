@@ -96,5 +96,20 @@ func (p *parser) plainText(content []byte) (string, error) {
 	if opening := foreignText.FindString(text[:min(len(text), 200)]); opening != "" && p.options.Format == "" && recognise(text) == nil {
 		return "", p.errorf(1, "a file that starts with %s is in no network format that can be read here", quote(strings.TrimSpace(opening)))
 	}
+	if p.options.Format+p.options.Comments == "" && isLGL(text[:min(len(text), 4096)]) {
+		return "", p.errorf(1, "it seems to be in LGL's format, with each node's neighbours under its name; save it as an edge list or GraphML")
+	}
 	return text, nil
+}
+
+var lglHeading = regexp.MustCompile(`(?m)^# (\S+)$`)
+
+// isLGL recognises ids that pass for comments, as in "# ann" above ann's neighbours.
+func isLGL(start string) bool {
+	var ids []string
+	for _, found := range lglHeading.FindAllStringSubmatch(start, 20) {
+		ids = append(ids, found[1])
+	}
+	return len(ids) > 2 && strings.HasPrefix(start, "# "+ids[0]+"\n") &&
+		mostly(ids[1:], func(id string) bool { return strings.Contains(start, "\n"+id+" ") })
 }
