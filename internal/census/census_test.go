@@ -98,8 +98,10 @@ func TestFloorsNeverPassTheExactTable(t *testing.T) {
 				t.Errorf("k = %d: floor %v against %v", k, f, logCount)
 			}
 		}
-		if corner, known := s.densest(); known && math.Abs(corner.logCount-logCounts[corner.at]) > 1e-9 {
-			t.Errorf("k = %d: the densest corner is %v, want %v", k, corner, logCounts[corner.at])
+		for at, logCount := range s.countedCells() {
+			if want, found := logCounts[at]; !found || math.Abs(logCount-want) > 1e-9 {
+				t.Errorf("k = %d: log count %v at %v, want %v", k, logCount, at, want)
+			}
 		}
 		for _, corner := range table.Hull {
 			if allCorners && !slices.ContainsFunc(floors, func(f floor) bool { return f.at.point() == corner }) {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"ergmlab/internal/exact"
 	"ergmlab/internal/network"
 )
@@ -80,14 +82,30 @@ type floor struct {
 	logCount float64
 }
 
-// densest is the corner of most edges and triangles, whose graphs are just the k-trees.
-func (s *Space) densest() (corner floor, known bool) {
+// countedCells gives the log counts that theorems fix, for edges and triangles. They lie in
+// the corners, which walkers reach least often.
+func (s *Space) countedCells() map[Pair]float64 {
 	if s.edges < 0 || s.triangles < 0 || s.K == 0 {
-		return corner, false
+		return nil
 	}
+	cell := func(edges, triangles int) (at Pair) {
+		at[s.edges], at[s.triangles] = float64(edges), float64(triangles)
+		return at
+	}
+	// The graphs with most edges and most triangles are just the k-trees.
 	most := exact.MaximaOf(s.N, s.K)
-	corner.at[s.edges], corner.at[s.triangles], corner.logCount = float64(most.Edges), float64(most.Triangles), logTrees(s.N, s.K)
-	return corner, true
+	counted := map[Pair]float64{cell(most.Edges, most.Triangles): logTrees(s.N, s.K)}
+	// So many edges without a triangle make a connected bipartite graph (Brouwer, 1981).
+	for edges := (s.N-1)*(s.N-1)/4 + 2; edges <= s.N*s.N/4 && s.K >= s.N/2; edges++ {
+		var bySide []float64
+		for side := 1; side < s.N; side++ {
+			if across := side * (s.N - side); across >= edges {
+				bySide = append(bySide, logChoose(s.N, side)+logChoose(across, edges))
+			}
+		}
+		counted[cell(edges, 0)] = floats.LogSumExp(bySide) - math.Ln2
+	}
+	return counted
 }
 
 // floors lists what is known without sampling, and reports whether it includes every

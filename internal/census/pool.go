@@ -232,10 +232,10 @@ func (s *Survey) Finish(ctx context.Context, threads int) (*Table, error) {
 	}
 	t := s.space.newTable()
 	t.Shifts = make([][]float32, Walkers)
-	corner, known := s.space.densest()
+	counted := s.space.countedCells()
 	for _, cell := range cells {
-		if known && wellVisited(&cell) && cell.at() == corner.at && cell.bins[0].width*cell.bins[1].width == 1 {
-			cell.logCount = exactly(corner.logCount)
+		if logCount, known := counted[cell.at()]; known && wellVisited(&cell) && cell.bins[0].width*cell.bins[1].width == 1 {
+			cell.logCount = exactly(logCount)
 		}
 		t.addPooled(cell)
 	}

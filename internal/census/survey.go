@@ -31,7 +31,7 @@ type Survey struct {
 func (s *Space) Steps() float64 {
 	if s.N <= exact.MaxNodes {
 		// Such a survey is run only to be held against the exact table, corners and all.
-		return 4e8
+		return 3e8
 	}
 	steps := min(2e8, 4e7+3e5*float64(exact.MaximaOf(s.N, s.K).Edges))
 	if s.Model.Dim() == 1 && s.Model.Bounded() {

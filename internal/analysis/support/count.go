@@ -34,7 +34,7 @@ func allowanceAmong(classes int) allowance {
 func count(ctx context.Context, n, k int, limit allowance) (c class, err error) {
 	c = class{n: n, k: k, ordered: exact.WellOrdered(n, k), maxima: exact.MaximaOf(n, k), logCount: math.NaN(), modeMass: math.NaN()}
 	c.logLow, c.logHigh = exact.LogBounds(n, k, c.ordered)
-	if c.maxima.Edges <= limit.listedEdges && n*c.maxima.Edges <= 200_000 {
+	if c.maxima.Edges <= limit.listedEdges && n*c.maxima.Edges <= 600_000 {
 		c.orderedByEdges = exact.WellOrderedByEdges(n, k)
 		if exact.CountSeconds(n, k, true) <= limit.byEdgesSeconds {
 			if c.byEdges, err = exact.AtMostByEdges(ctx, n, k); err != nil {
