@@ -3,6 +3,7 @@ package lessons
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"ergmlab/internal/report"
@@ -26,11 +27,7 @@ var paperFigures = []*Exhibit{
 		ID: "figure-5", Cost: "about half a minute", Steering: "method=true&figure=Polytope",
 		Runs: []Run{{"the polytopes", `{` + onEighteen + `,"k":[3,4,5,6],"observed":[41,18],"method":"paper"}`}},
 		draw: func(d *display) {
-			draws := d.figures(0, "polytope")
-			for i := range draws {
-				draws[i].Scale = &report.ColorScale{Title: "Log count"} // The shared range would hide which cells are rare.
-			}
-			d.show(draws...)
+			d.show(d.figures(0, "polytope")...)
 			d.show(d.viewFigures("chosen-")...)
 			table := newTable("Where Sampson's 41 edges and 18 triangles lie", "k", "In the hull of the draws", "In the polytope")
 			for _, p := range d.panels(0) {
@@ -40,7 +37,7 @@ var paperFigures = []*Exhibit{
 		},
 	},
 	{
-		ID: "figure-6", Cost: "about half a minute", Steering: "method=paper&figure=Entropy+over+coefficients", Steers: []string{"figure", "method"},
+		ID: "figure-6", Cost: "about half a minute", Steering: "method=true&figure=Entropy+over+coefficients", Steers: []string{"figure", "method"},
 		Runs: []Run{{"the entropies", `{` + onEighteen + `,"k":[2,3,4,6],"x_range":[-10,25],"y_range":[-25,10]}`}},
 		draw: drawEntropies,
 	},
@@ -65,20 +62,12 @@ func drawEntropies(d *display) {
 	if !strings.Contains(panels[0].ID, "entropy") {
 		return
 	}
-	table := newTable("Share of the coloured area with over three quarters of the greatest entropy", "Panel", "Per cent")
+	table := newTable("Share of the coloured area in the top quarter of its panel's entropies", "Panel", "Per cent")
 	for _, panel := range panels {
-		var high, coloured float64
-		for _, series := range panel.Series {
-			for _, value := range series.Values {
-				if value > 0.75 {
-					high++
-				}
-				if !math.IsNaN(float64(value)) {
-					coloured++
-				}
-			}
-		}
-		addRow(table, panel.Title, report.Decimal(100*high/coloured, 1))
+		entropies := slices.DeleteFunc(slices.Clone(panel.Series[0].Values), func(h report.Number) bool { return math.IsNaN(float64(h)) })
+		slices.Sort(entropies)
+		below, _ := slices.BinarySearch(entropies, 0.25*entropies[0]+0.75*entropies[len(entropies)-1])
+		addRow(table, panel.Title, report.Decimal(100-100*float64(below)/float64(len(entropies)), 1))
 	}
 	d.tabulate(table)
 }

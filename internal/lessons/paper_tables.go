@@ -19,6 +19,8 @@ const (
 	mesa    = `"kind":"fit","formula":"edges + triangle","n":205,"target":[203,62]`
 	sampson = `"kind":"fit","formula":"edges + triangle","n":18,"target":[41,18]`
 	ecoli   = `"kind":"fit","formula":"edges + triangle","network":"ecoli2"`
+
+	drawnAtPublished = "Networks drawn at the published coefficients average %.1f edges and %.1f triangles, against the %d and %d observed."
 )
 
 var paperTables = []*Exhibit{
@@ -44,13 +46,17 @@ var paperTables = []*Exhibit{
 		},
 		draw: func(d *display) {
 			compareFit(d, "Sampson's monks at k = 3", publishedFit{"-1.62 (0.34)", "0.36 (0.34)", "157.41", "163.47", ""})
-			d.say("Networks drawn at the published coefficients average %.1f edges and %.1f triangles, against the 41 and 18 observed.", d.mean(1, 0), d.mean(1, 1))
+			d.say(drawnAtPublished, d.mean(1, 0), d.mean(1, 1), 41, 18)
 		},
 	},
 	{
-		ID: "table-3-ecoli", Cost: "about half a minute", Runs: []Run{{"the fit", `{` + ecoli + `,"k":3}`}},
+		ID: "table-3-ecoli", Cost: "about half a minute", Runs: []Run{
+			{"the fit", `{` + ecoli + `,"k":3}`},
+			{"draws at the published values", `{"kind":"simulate","network":"ecoli2","formula":"edges + triangle","k":3,"coef":[-5.32,2.65]}`},
+		},
 		draw: func(d *display) {
 			compareFit(d, "E. coli at k = 3", publishedFit{"-5.32 (0.05)", "2.65 (0.16)", "6210", "6229", ""})
+			d.say(drawnAtPublished, d.mean(1, 0), d.mean(1, 1), 519, 42)
 		},
 	},
 	{

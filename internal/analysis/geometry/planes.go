@@ -23,6 +23,10 @@ func (a *atlas) planes(pattern report.Figure, series func(p panel) []report.Seri
 		figure := pattern
 		figure.ID, figure.Title = fmt.Sprintf("%s-%d", pattern.ID, p.space.K), a.title(pattern.Title+", "+p.name())
 		figure.Series = series(p)
+		if a.paper && (pattern.ID == "polytope" || *pattern.Scale == entropyScale) {
+			// Each draw stands for so many graphs that the shared range would show one colour.
+			figure.Scale = &report.ColorScale{Title: pattern.Scale.Title}
+		}
 		figures = append(figures, figure)
 	}
 	return figures
