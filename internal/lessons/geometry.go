@@ -45,7 +45,7 @@ var geometryExhibits = []*Exhibit{
 		draw: func(d *display) {
 			d.show(d.figure(0, "likelihood").titled("Log-likelihood with 13 edges and 3 triangles"),
 				d.figure(1, "likelihood").titled("Log-likelihood with 13 edges and no triangle"))
-			top := d.panels(0)[0].MLE.Theta
+			top := d.panels()[0].MLE.Theta
 			d.say("With three triangles the top is at (%.2f, %.2f). With none there is no top.", top[0], top[1])
 		},
 	},
@@ -58,7 +58,7 @@ var geometryExhibits = []*Exhibit{
 		draw: func(d *display) {
 			table := newTable("Estimates for 13 edges and 3 triangles on 9 nodes, with standard errors",
 				"k", "Edges, exact", "Edges, from well-ordered draws", "Triangle, exact", "Triangle, from well-ordered draws")
-			for _, p := range d.panels(0) {
+			for _, p := range d.panels() {
 				addRow(table, fmt.Sprint(p.K), p.MLE.coefficient(0), p.Paper.MLE.coefficient(0), p.MLE.coefficient(1), p.Paper.MLE.coefficient(1))
 			}
 			table.Footnote = "At k = 8 every graph is well-ordered, so the two differ only by sampling error."

@@ -30,7 +30,7 @@ var paperFigures = []*Exhibit{
 			d.show(d.figures(0, "polytope")...)
 			d.show(d.viewFigures("chosen-")...)
 			table := newTable("Where Sampson's 41 edges and 18 triangles lie", "k", "In the hull of the draws", "In the polytope")
-			for _, p := range d.panels(0) {
+			for _, p := range d.panels() {
 				addRow(table, fmt.Sprint(p.K), p.Paper.MLE.place(), p.MLE.place())
 			}
 			d.tabulate(table)
@@ -48,7 +48,7 @@ var paperFigures = []*Exhibit{
 			d.show(unsteered(d.viewFigures("chosen-"))...)
 			d.show(d.figures(0, "likelihood")...)
 			table := newTable("The top of the model's own likelihood, with standard errors", "k", "Edges", "Triangle", "Sampson in the hull of the draws")
-			for _, p := range d.panels(0) {
+			for _, p := range d.panels() {
 				addRow(table, fmt.Sprint(p.K), p.MLE.coefficient(0), p.MLE.coefficient(1), p.Paper.MLE.place())
 			}
 			d.tabulate(table)
@@ -67,7 +67,7 @@ func drawEntropies(d *display) {
 		entropies := slices.DeleteFunc(slices.Clone(panel.Series[0].Values), func(h report.Number) bool { return math.IsNaN(float64(h)) })
 		slices.Sort(entropies)
 		below, _ := slices.BinarySearch(entropies, 0.25*entropies[0]+0.75*entropies[len(entropies)-1])
-		addRow(table, panel.Title, report.Decimal(100-100*float64(below)/float64(len(entropies)), 1))
+		addRow(table, panel.Title, report.Decimal(100-100*float64(below)/float64(len(entropies)), 2))
 	}
 	d.tabulate(table)
 }

@@ -39,12 +39,13 @@ func (e geometryEstimate) place() report.Cell {
 	}
 }
 
-func (d *display) panels(run int) []geometryPanel {
+// panels reads the first run, which must be of geometry.
+func (d *display) panels() []geometryPanel {
 	var result struct {
 		geometryPanel
 		Panels []geometryPanel
 	}
-	if d.decode(run, &result); result.Panels == nil {
+	if d.decode(0, &result); result.Panels == nil {
 		return []geometryPanel{result.geometryPanel}
 	}
 	return result.Panels
