@@ -23,8 +23,8 @@ type heading struct {
 	Settled bool `json:"settled"`
 }
 
-// result is the shape of what encode writes.
-type result struct {
+// encoded is the shape of what encode writes.
+type encoded struct {
 	heading
 	Statistics [][]report.Number `json:"statistics" help:"One row a draw, chain after chain."`
 }

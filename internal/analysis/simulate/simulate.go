@@ -39,7 +39,7 @@ func init() {
 		Summary: "Draw networks from a model at chosen coefficients, and set them beside the observed one.",
 		Group:   analysis.Models,
 		New:     func() analysis.Request { return new(Request) },
-		Result:  result{},
+		Result:  encoded{},
 		Examples: []analysis.Example{
 			{Label: "Florentine marriages at the fitted coefficients", Request: `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","coef":[-1.67,0.41],"samples":1000}`},
 			{Label: "A strong taste for triangles fills the graph", Request: `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","coef":[-1.67,1.2],"k":"none"}`},
