@@ -10,7 +10,6 @@ import (
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/logit"
 	"ergmlab/internal/model"
-	"ergmlab/internal/network"
 	"ergmlab/internal/numeric"
 	"ergmlab/internal/sampler"
 )
@@ -177,7 +176,7 @@ func within(m *model.Model, chain *sampler.Chain) float64 {
 			return 0
 		}
 	}
-	if m.Bounded() && network.NewSkeleton(g.Size(), g.TieList()).Degeneracy() > support.K {
+	if m.Bounded() && !g.Within(support.K) {
 		return 0
 	}
 	return 1

@@ -19,6 +19,9 @@ type Family struct {
 	Model *model.Model
 	// MaxTies is the number past which a chain has escaped.
 	MaxTies int
+	// Watch lets the chains of a large bounded model leave the bound between readings
+	// of their statistics, which is much faster. Their graphs are then of use only at those.
+	Watch bool
 }
 
 // NewFamily returns the family whose chains escape at several times the observed ties.
@@ -28,11 +31,11 @@ func NewFamily(m *model.Model) Family {
 	ties, pairs := len(m.Network.Ties)+len(m.Network.Unobserved), m.Network.Pairs()
 	switch {
 	case m.Bounded():
-		return Family{m, 20*ties + 10*weighable}
+		return Family{Model: m, MaxTies: 20*ties + 10*weighable}
 	case pairs > int64(2*ties):
-		return Family{m, max(weighable, int(min(int64(6*ties), pairs*9/10)))}
+		return Family{Model: m, MaxTies: max(weighable, int(min(int64(6*ties), pairs*9/10)))}
 	default:
-		return Family{m, int(pairs)}
+		return Family{Model: m, MaxTies: int(pairs)}
 	}
 }
 
@@ -53,23 +56,36 @@ func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients
 			ties = f.appendDensest(ties, v)
 		}
 	}
-	chain, err := sampler.New(ctx, f.Model, ties, random)
-	if err != nil {
-		return nil, err
+	chain := &Chain{ctx: ctx, maxTies: f.MaxTies}
+	var err error
+	shaped, watch := start.Saved == nil && (start.Origin == estimate.Sparse || start.Origin == estimate.Dense), f.Watch && watchable(f.Model)
+	if shaped || !watch {
+		if chain.Chain, err = sampler.New(ctx, f.Model, ties, random); err != nil {
+			return nil, err
+		}
+		chain.SetCoefficients(coefficients)
 	}
-	chain.SetCoefficients(coefficients)
-	if start.Saved == nil && start.Origin == estimate.Sparse {
+	if shaped && start.Origin == estimate.Sparse {
 		err = chain.Thin(ctx)
-	} else if start.Saved == nil && start.Origin == estimate.Dense {
+	} else if shaped {
 		err = chain.Thicken(ctx, min(3*len(ties)+10, (len(ties)+f.MaxTies)/2))
 	}
-	return &Chain{chain, f.MaxTies}, err
+	if watch && err == nil {
+		if shaped {
+			ties = chain.Graph().TieList()
+		}
+		chain.Chain, chain.watch, err = watched(ctx, f.Model, ties, coefficients, random)
+	}
+	return chain, err
 }
 
 // Chain is a sampler.Chain as the estimator sees it.
 type Chain struct {
 	*sampler.Chain
+	// ctx is that of the run that the chain serves.
+	ctx     context.Context
 	maxTies int
+	watch   *watch
 }
 
 // Escaped implements estimate.Chain.
@@ -77,6 +93,7 @@ func (c *Chain) Escaped() bool { return c.Graph().Ties() > c.maxTies }
 
 // Save implements estimate.Chain.
 func (c *Chain) Save() []byte {
+	c.Statistics() // brings a watched chain within the bound
 	saved := make([]byte, 0, 8*c.Graph().Ties())
 	for _, tie := range c.Graph().TieList() {
 		saved = binary.LittleEndian.AppendUint64(saved, uint64(tie.To)<<32|uint64(tie.From))

@@ -24,6 +24,7 @@ type problem struct {
 // witnesses holds the statistics of networks that are known to be in the support.
 func (f *fitter) pose(ctx context.Context, free []int, witnesses [][]float64) (*problem, error) {
 	m, family := f.model, NewFamily(f.model)
+	family.Watch = true
 	statistics, err := m.Statistics(ctx, m.Network.Ties)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func (f *fitter) pose(ctx context.Context, free []int, witnesses [][]float64) (*
 	if len(m.Network.Unobserved) > 0 {
 		held := m.Support
 		held.OnlyUnobserved = true
-		p.Hidden = Family{m.On(held), math.MaxInt}
+		p.Hidden = Family{Model: m.On(held), MaxTies: math.MaxInt}
 	}
 	if hasDensest(m) {
 		p.Extreme = family.densest

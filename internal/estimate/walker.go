@@ -95,7 +95,7 @@ func (w *walker) prepare(ctx context.Context, follow law) error {
 		w.chain.(Biasable).SetBias(follow.landscape)
 	}
 	statistics := w.chain.Statistics()
-	w.trail = Draws{Dim: len(statistics), Interval: w.chunk(), Chains: [][]float64{slices.Clone(statistics)}, Origins: []Origin{w.origin}}
+	w.trail = Draws{Dim: len(statistics), Interval: max(w.chunk(), w.family.Sweep()), Chains: [][]float64{slices.Clone(statistics)}, Origins: []Origin{w.origin}}
 	w.sinceTrail = 0
 	if fresh {
 		w.chain.Tune(min(2*w.family.Sweep(), 4*chunkSteps))

@@ -69,14 +69,14 @@ func (b *births) weigh(table *model.Table, coefficients []float64) {
 	b.kinds.fill(b.weights)
 }
 
-func (b *births) draw(random *rng.Stream) (i, j, kind int32) {
-	kind = b.kinds.draw(random.Uint64())
+func (b *births) draw(random *rng.Stream) birth {
+	kind := b.kinds.draw(random.Uint64())
 	p := &b.places[kind][b.blocks[kind].draw(random.Uint64())]
 	sender, rest := rng.Split(random.Uint64(), int(p.senderCount))
 	receiver, _ := rng.Split(rest, int(p.receiverCount))
 	// Without a branch: step over the sender if skip is set and receiver >= sender.
 	receiver += int(p.skip) & ((sender - receiver - 1) >> 63)
-	return b.members[int(p.senders)+sender], b.members[int(p.receivers)+receiver], kind
+	return birth{b.members[int(p.senders)+sender], b.members[int(p.receivers)+receiver], kind}
 }
 
 // alias draws an index in proportion to its weight in constant time (Vose 1991).

@@ -27,6 +27,12 @@ type Chain struct {
 	// kind, which fails the Metropolis test in both directions.
 	logOdds []float64
 	births  births
+	// The queues are of births, of ties to remove and of two-paths; fetched is their by-product.
+	birthQueue            birthQueue
+	deathQueue, pathQueue endQueue
+	fetched               uint64
+	// closingGain is a generous guess at what the untabled terms give a tie that closes a two-path.
+	closingGain float64
 	// growing is the direction that birth and death keeps until a move is refused.
 	growing bool
 	logs    logTable
@@ -61,7 +67,7 @@ func New(ctx context.Context, m *model.Model, ties []network.Tie, random *rng.St
 	c := &Chain{
 		model: m, tracker: tracker, graph: tracker.Graph, table: m.Table, random: *random,
 		coefficients: make([]float64, m.Dim()), logOdds: make([]float64, len(m.Table.Kinds)),
-		proposed: model.Unshared(m.Dim()), births: newBirths(m.Table),
+		proposed: model.Unshared(m.Dim()), births: newBirths(m.Table), closingGain: math.Inf(1),
 	}
 	if c.fence, err = newFence(m, c.graph); err != nil {
 		return nil, err
@@ -81,10 +87,11 @@ func (c *Chain) SetCoefficients(coefficients []float64) {
 		}
 	}
 	c.births.weigh(c.table, coefficients)
+	c.birthQueue.left = 0
 }
 
 // SetBias adds a bias to the law, or removes it if nil.
-func (c *Chain) SetBias(bias Bias) { c.bias, c.logWeight = bias, 0 }
+func (c *Chain) SetBias(bias Bias) { c.bias, c.logWeight, c.closingGain = bias, 0, math.Inf(1) }
 
 // Statistics returns the current statistics. The slice changes as the chain runs.
 func (c *Chain) Statistics() []float64 { return c.tracker.Statistics }
@@ -108,10 +115,10 @@ func (c *Chain) Run(steps int) {
 	}
 	for steps > 0 {
 		now := c.schedule[c.turn]
-		batch := min(steps, now.steps-c.done)
-		now.propose(c, batch)
-		steps -= batch
-		if c.done += batch; c.done == now.steps {
+		count := min(steps, now.steps-c.done)
+		now.propose(c, count)
+		steps -= count
+		if c.done += count; c.done == now.steps {
 			c.done = 0
 			if c.turn++; c.turn == len(c.schedule) {
 				c.turn = 0

@@ -13,9 +13,9 @@ import (
 func (c *Chain) moveTie(steps int) {
 	for range c.stepsIfTied(steps) {
 		old := c.drawTie()
-		i, j, kind := c.births.draw(&c.random)
-		logHastings := c.births.logRarity[kind] - c.births.logRarity[c.table.Kind(old.From, old.To)]
-		c.tryExchanging([]network.Tie{old}, []network.Tie{{From: i, To: j}}, logHastings)
+		b := c.nextBirth()
+		logHastings := c.births.logRarity[b.kind] - c.births.logRarity[c.table.Kind(old.From, old.To)]
+		c.tryExchanging([]network.Tie{old}, []network.Tie{{From: b.i, To: b.j}}, logHastings)
 	}
 }
 

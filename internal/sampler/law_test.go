@@ -78,7 +78,8 @@ func TestEachProposalMatchesTheExactCensus(t *testing.T) {
 	// Two-path toggles never leave the empty graph, so they ride with a little of another proposal.
 	mixes := map[string]Mix{
 		"birth and death": {BirthAndDeath: 1}, "any pair": {AnyPair: 1}, "tie-no-tie": {TieNoTie: 1},
-		"two-path": {TwoPath: 3, AnyPair: 1}, "mixed": {BirthAndDeath: turnSteps, TwoPath: turnSteps},
+		"two-path": {TwoPath: 3, AnyPair: 1}, "thinned two-path": {TwoPath: 3, AnyPair: 1},
+		"mixed": {BirthAndDeath: turnSteps, TwoPath: turnSteps},
 	}
 	for _, table := range tables {
 		for name, mix := range mixes {
@@ -89,7 +90,9 @@ func TestEachProposalMatchesTheExactCensus(t *testing.T) {
 					weights[[2]float64(cell[:2])] = cell[2] * math.Exp(floats.Dot(coefficients, cell[:2]))
 				}
 				chain := newChain(t, network.Empty(table.N), "edges + triangle", "", table.K, coefficients...)
-				chain.UseMix(mix)
+				if chain.UseMix(mix); name == "thinned two-path" {
+					chain.closingGain = 0.2
+				}
 				checkLaw(t, chain, weights, 8000, 5*table.N*table.N+1, func() [2]float64 { return [2]float64(chain.Statistics()) })
 			})
 		}
@@ -215,6 +218,28 @@ func TestUntabledCovariateHasItsExactMean(t *testing.T) {
 	}
 	if got := sum / draws; math.Abs(got-mean) > 4*math.Sqrt(variance/draws) {
 		t.Errorf("mean %v, want %v", got, mean)
+	}
+}
+
+// A large graph has folded rows and draws its moves ahead. Its triangles are rare and
+// nearly independent, so that their mean is that of a Poisson count.
+func TestLargeGraphHasItsLimitingMeans(t *testing.T) {
+	const n, meanDegree, draws, boost = 5000, 1.0, 400, 2.0
+	chain := newChain(t, network.Empty(n), "edges + triangle", "", 3, math.Log(meanDegree/n), boost)
+	chain.Run(100_000)
+	chain.Tune(10_000)
+	if !chain.graph.Large() || math.IsInf(chain.closingGain, 1) {
+		t.Fatal("the graph is not large, or closings are not thinned")
+	}
+	sums := make([]float64, 2)
+	for range draws {
+		chain.Run(40_000)
+		floats.AddScaled(sums, 1.0/draws, chain.Statistics())
+	}
+	triangles := math.Exp(boost) * math.Pow(meanDegree, 3) / 6
+	ties := meanDegree*(n-2)/2 + 3*triangles*(1-math.Exp(-boost))
+	if math.Abs(sums[0]-ties) > 5*math.Sqrt(ties/draws) || math.Abs(sums[1]-triangles) > 5*math.Sqrt(triangles/draws) {
+		t.Errorf("means %v, want %v and %v", sums, ties, triangles)
 	}
 }
 

@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"math"
 	"slices"
 
 	"ergmlab/internal/model"
@@ -107,8 +108,34 @@ func (c *Chain) Tune(steps int) {
 	}
 	if mix[TwoPath] > 0 && c.twoPathsAbound() {
 		mix[TwoPath] = turnSteps / 4
+	} else if mix[TwoPath] > 0 && c.bias == nil {
+		c.gaugeClosings()
 	}
 	c.setMix(mix)
+}
+
+// gaugeClosings sets closingGain from a sample of open two-paths, if thinning would
+// then spare most of their evaluations.
+func (c *Chain) gaugeClosings() {
+	var gains, logOdds []float64
+	for range c.stepsIfTied(256) {
+		if i, j := c.drawTwoPath(); i != j && !c.graph.Has(i, j) && !math.IsNaN(c.logOdds[c.table.Kind(i, j)]) {
+			gains, logOdds = append(gains, c.tracker.Evaluate(i, j, 0, c.coefficients)), append(logOdds, c.logOdds[c.table.Kind(i, j)])
+		}
+	}
+	if len(gains) < 16 {
+		return
+	}
+	slices.Sort(gains)
+	// The margin leaves room for coefficients that move after tuning.
+	c.closingGain = gains[len(gains)*19/20] + 0.3
+	kept := 0.0
+	for _, own := range logOdds {
+		kept += math.Exp(min(0, own+c.closingGain)) / float64(len(logOdds))
+	}
+	if kept >= 0.3 {
+		c.closingGain = math.Inf(1)
+	}
 }
 
 // twoPathsAbound reports whether so many pairs share a neighbour that births find them unaided.

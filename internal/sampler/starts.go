@@ -2,7 +2,6 @@ package sampler
 
 import (
 	"context"
-	"math"
 
 	"ergmlab/internal/network"
 )
@@ -44,7 +43,8 @@ func (c *Chain) Thicken(ctx context.Context, ties int) error {
 			return ctx.Err()
 		}
 		tie := c.drawClosingPair(attempt%16 == 0)
-		if logOdds := c.logOdds[c.table.Kind(tie.From, tie.To)]; tie.From != tie.To && !math.IsNaN(logOdds) && logOdds > forbidden {
+		if logOdds := c.logOdds[c.table.Kind(tie.From, tie.To)]; tie.From != tie.To && logOdds > forbidden &&
+			(c.fence.guard == nil || c.fence.guard.Cheap(tie.From, tie.To)) {
 			c.addAll([]network.Tie{tie})
 		}
 	}

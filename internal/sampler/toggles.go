@@ -16,10 +16,11 @@ func (c *Chain) birthAndDeath(steps int) {
 	for range steps {
 		ties, accepted := c.graph.Ties(), false
 		if c.growing {
-			i, j, kind := c.births.draw(&c.random)
-			accepted = !c.graph.Has(i, j) && c.tryAdding(i, j, kind, c.births.logRarity[kind]-c.logs[ties+1])
+			b := c.nextBirth()
+			accepted = !c.graph.Has(b.i, b.j) && c.tryAdding(b.i, b.j, b.kind, c.births.logRarity[b.kind]-c.logs[ties+1])
 		} else if ties > 0 {
-			slot := c.random.Below(ties)
+			end, _ := c.nextEnd(c.graph, &c.deathQueue)
+			slot := end >> 1
 			i, j := c.graph.Tie(slot)
 			kind := c.table.Kind(i, j)
 			accepted = c.tryRemoving(i, j, kind, slot, c.logs[ties]-c.births.logRarity[kind])
@@ -30,7 +31,8 @@ func (c *Chain) birthAndDeath(steps int) {
 
 // twoPath opens or closes a triangle: it draws a tie's end and another neighbour of
 // that end, and toggles the pair of neighbours. The middle node keeps its degree, so
-// only the skeleton's tie count enters the Hastings factor.
+// only the skeleton's tie count enters the Hastings factor. Closings that are bound to be
+// unlikely are thinned before their terms are evaluated, and the factor makes up for it.
 func (c *Chain) twoPath(steps int) {
 	skeleton, directed := c.fence.skeleton, c.graph.Directed()
 	c.logs.reach(skeleton.Ties() + steps)
@@ -39,21 +41,35 @@ func (c *Chain) twoPath(steps int) {
 		if ties == 0 {
 			return
 		}
-		end, rest := rng.Split(c.random.Uint64(), 2*ties)
-		middle, first := skeleton.End(end)
-		links := skeleton.Out.Links(middle)
-		if len(links) < 2 {
+		i, j := c.drawTwoPath()
+		if i == j {
 			continue
 		}
-		second, _ := rng.Split(rest, len(links)-1)
-		second -= (first - second - 1) >> 63
-		i, j := links[first].Node, links[second].Node
+		adding, removing := c.logs[ties]-c.logs[ties+1], c.logs[ties]-c.logs[ties-1]
 		if directed && c.graph.Has(j, i) {
-			c.tryToggling(i, j, 0, 0)
-		} else {
-			c.tryToggling(i, j, c.logs[ties]-c.logs[ties+1], c.logs[ties]-c.logs[ties-1])
+			adding, removing = 0, 0
+		}
+		kind := c.table.Kind(i, j)
+		logKept := c.logOdds[kind] + c.closingGain
+		if logKept > 0 {
+			logKept = 0
+		}
+		if c.graph.Has(i, j) {
+			c.tryRemoving(i, j, kind, unknownSlot, removing+logKept)
+		} else if logKept == 0 || c.random.Accept(logKept) {
+			c.tryAdding(i, j, kind, adding-logKept)
 		}
 	}
+}
+
+// drawTwoPath returns the ends of a two-path, or one node twice if the middle has no other tie.
+func (c *Chain) drawTwoPath() (i, j int32) {
+	end, spare := c.nextEnd(c.fence.skeleton, &c.pathQueue)
+	middle, first := c.fence.skeleton.End(end)
+	links := c.fence.skeleton.Out.Links(middle)
+	second, _ := rng.Split(spare, len(links)-1)
+	second -= (first - second - 1) >> 63
+	return links[first].Node, links[min(second, len(links)-1)].Node
 }
 
 // reciprocate toggles the reverse of a uniform tie.

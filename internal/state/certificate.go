@@ -94,6 +94,11 @@ func (c *certificate) Release(i, j int32) {
 	c.nodes[earlier].later--
 }
 
+func (c *certificate) Cheap(i, j int32) bool {
+	earlier, _ := c.inOrder(i, j)
+	return len(c.nodes) <= wholeRowNodes/2 || c.nodes[earlier].later < c.k
+}
+
 func (c *certificate) Admit(i, j int32) bool {
 	for {
 		earlier, later := c.inOrder(i, j)

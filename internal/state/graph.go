@@ -50,6 +50,9 @@ func (g *Graph) Size() int { return len(g.Out.lists) }
 // Directed reports whether ties have a direction.
 func (g *Graph) Directed() bool { return g.Out != g.In }
 
+// Large reports whether the graph is too big for a core's cache.
+func (g *Graph) Large() bool { return g.Out.folded }
+
 // Ties is the number of ties.
 func (g *Graph) Ties() int { return len(g.ends) / 2 }
 

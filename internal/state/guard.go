@@ -7,6 +7,8 @@ type Guard interface {
 	// Admit reports whether the graph stays within the bound when the absent tie between
 	// i and j is added, and if so records it. Call it before adding the tie.
 	Admit(i, j int32) bool
+	// Cheap reports whether Admit will answer without a long search.
+	Cheap(i, j int32) bool
 	// Release records that the tie between i and j is removed.
 	Release(i, j int32)
 }
@@ -32,6 +34,8 @@ type wordPeeler struct {
 }
 
 const wordPeelerNodes = 64
+
+func (*wordPeeler) Cheap(_, _ int32) bool { return true }
 
 func (*wordPeeler) Release(_, _ int32) {}
 

@@ -176,3 +176,9 @@ func overlap(a, b []uint64) int {
 	}
 	return count
 }
+
+// Fetch reads the start of what is held on v, so that it is in the cache when a step
+// needs it. The caller must keep the result, or the reads would be compiled away.
+func (s *Side) Fetch(v int32) uint64 {
+	return s.rows[int(v)*s.words] + uint64(s.lists[v][:1][0].Node)
+}

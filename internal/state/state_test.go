@@ -84,6 +84,11 @@ func TestCertificateAgreesWithPeelingAfterEveryToggle(t *testing.T) {
 				if got := certificate.Admit(i, j); got != want || guard.Admit(i, j) != want {
 					t.Fatalf("n=%d k=%d: the certificate says %v and peeling %v, or the guard differs", c.n, c.k, got, want)
 				}
+				g.Add(i, j)
+				if g.Within(c.k) != want {
+					t.Fatalf("n=%d k=%d: Within says %v", c.n, c.k, !want)
+				}
+				g.Remove(i, j)
 				if want {
 					g.Add(i, j)
 				} else {

@@ -1,0 +1,115 @@
+package ergm
+
+import (
+	"context"
+
+	"ergmlab/internal/model"
+	"ergmlab/internal/network"
+	"ergmlab/internal/rng"
+	"ergmlab/internal/sampler"
+)
+
+// watchedTies is the size from which chains first try to do without a guard.
+const watchedTies = 5000
+
+// watch lets a chain ignore the degeneracy bound between readings. In a large network the
+// observed bound is seldom binding, yet near enough to make a guard's repairs long. An
+// unbounded chain that is read only while within the bound has the bounded law, and one
+// peeling a reading is cheap. If the bound does bind, the chain takes on a guard after all.
+type watch struct {
+	bounded *model.Model
+	random  *rng.Stream
+	// inside is a network within the bound, to fall back on.
+	inside       []network.Tie
+	coefficients []float64
+	// unchecked counts the steps since the last reading.
+	unchecked int
+	// credit is how many more steps may be spent outside.
+	credit int
+}
+
+func watchable(m *model.Model) bool {
+	support := m.Support
+	return m.Bounded() && len(m.Network.Ties) >= watchedTies && !support.FixesCounts() && !support.OnlyUnobserved
+}
+
+func unbounded(m *model.Model) *model.Model {
+	support := m.Support
+	support.K = model.Unbounded
+	return m.On(support)
+}
+
+// Run implements estimate.Chain.
+func (c *Chain) Run(steps int) {
+	c.Chain.Run(steps)
+	if c.watch != nil {
+		c.watch.unchecked += steps
+		// No graph within the bound has half as many arcs.
+		if g := c.Graph(); g.Ties() > 4*c.watch.bounded.Support.K*g.Size() {
+			c.takeGuard()
+		}
+	}
+}
+
+// Tune implements estimate.Chain.
+func (c *Chain) Tune(steps int) {
+	c.Chain.Tune(steps)
+	if c.watch != nil {
+		c.watch.unchecked += steps
+	}
+}
+
+// SetCoefficients implements estimate.Chain.
+func (c *Chain) SetCoefficients(coefficients []float64) {
+	c.Chain.SetCoefficients(coefficients)
+	if c.watch != nil {
+		copy(c.watch.coefficients, coefficients)
+	}
+}
+
+// SetBias implements estimate.Biasable. Biased chains are read too often to be watched.
+func (c *Chain) SetBias(bias sampler.Bias) {
+	if c.watch != nil {
+		c.takeGuard()
+	}
+	c.Chain.SetBias(bias)
+}
+
+// Statistics implements estimate.Chain. It first repeats the latest stretch of steps
+// until the graph is within the bound.
+func (c *Chain) Statistics() []float64 {
+	for w := c.watch; c.watch != nil && w.unchecked > 0; {
+		stretch := w.unchecked
+		if c.Graph().Within(w.bounded.Support.K) {
+			w.credit, w.unchecked = w.credit+stretch/2, 0
+		} else if w.credit -= max(stretch, sampler.Sweep(w.bounded)/8); w.credit < 0 || c.Chain.RunWatching(c.ctx, stretch) != nil {
+			c.takeGuard()
+		}
+	}
+	return c.Chain.Statistics()
+}
+
+func (c *Chain) takeGuard() {
+	w := c.watch
+	c.watch = nil
+	// Only an ended context can fail this, and then nothing more is asked of the chain.
+	if guarded, err := sampler.New(c.ctx, w.bounded, w.inside, w.random); err == nil {
+		guarded.SetCoefficients(w.coefficients)
+		c.Chain = guarded
+	}
+}
+
+// watched returns an unguarded chain that starts at ties which are within the bound.
+func watched(ctx context.Context, m *model.Model, ties []network.Tie, coefficients []float64, random *rng.Stream) (*sampler.Chain, *watch, error) {
+	// A dense start takes some sweeps to come down.
+	const firstCreditSweeps = 30
+	w := &watch{
+		bounded: m, random: rng.New(random.Uint64()), inside: ties,
+		coefficients: append([]float64(nil), coefficients...), credit: firstCreditSweeps * sampler.Sweep(m),
+	}
+	chain, err := sampler.New(ctx, unbounded(m), ties, rng.New(random.Uint64()))
+	if err == nil {
+		chain.SetCoefficients(coefficients)
+	}
+	return chain, w, err
+}
