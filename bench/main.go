@@ -44,6 +44,7 @@ type section struct {
 var sections = []section{
 	{"fits", (*bench).fits}, {"sampler", (*bench).sampler}, {"quick", (*bench).quick}, {"bound", (*bench).bound},
 	{"cores", (*bench).cores}, {"scale", (*bench).scale}, {"ways", (*bench).ways},
+	{"profile", (*bench).profile},
 }
 
 func main() {
@@ -53,7 +54,7 @@ func main() {
 	flag.IntVar(&b.largest, "largest", 100_000, "nodes of the largest network in the scale section")
 	only := flag.String("only", "", "run only the rows whose name matches this regular expression")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: go run ./bench [flags] [fits] [sampler] [quick] [bound] [cores] [scale] [ways]")
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench [flags] [fits] [sampler] [quick] [bound] [cores] [scale] [ways] [profile]")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
@@ -80,7 +81,7 @@ func (b *bench) run(only string, chosen []string) (err error) {
 	defer stop()
 	fmt.Printf("ergmlab %s, %s, %s/%s, %d cores\n", analysis.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	for _, s := range sections {
-		if len(chosen) == 0 || slices.Contains(chosen, s.name) {
+		if len(chosen) == 0 && s.name != "profile" || slices.Contains(chosen, s.name) {
 			if err := s.run(b, ctx); err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}

@@ -25,8 +25,10 @@ func (e *Engine) freshTeam(ctx context.Context, p *Problem, coefficients []float
 }
 
 const (
-	// checkTimes is the length of the check, all chains together, in autocorrelation times.
-	checkTimes = 160
+	// The check's length, all chains together and in autocorrelation times, is the longer
+	// of these while that takes few steps.
+	longCheck, shortCheck = 160, 64
+	cheapCheckSteps       = 1e7
 	// arrivalTimes is the length of each chain's first try at reaching the data.
 	arrivalTimes = 6
 	// Each later try is twice as long, since a clustered start can take long to melt.
@@ -38,6 +40,7 @@ const (
 // check runs fresh chains at the estimate from sparse and dense starts. Each pair must
 // come to the statistics that the estimate promises, and stay there.
 func (e *Engine) check(ctx context.Context, top *summit, time float64) (*Draws, error) {
+	checkTimes := max(shortCheck, min(longCheck, cheapCheckSteps/time))
 	e.begin("Checking from sparse and dense starts", 0.2, (checkTimes+8*arrivalTimes)*time)
 	chains, err := e.freshTeam(ctx, top.Problem, top.coefficients)
 	if err != nil {

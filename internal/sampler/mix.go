@@ -108,15 +108,16 @@ func (c *Chain) Tune(steps int) {
 	}
 	if mix[TwoPath] > 0 && c.twoPathsAbound() {
 		mix[TwoPath] = turnSteps / 4
-	} else if mix[TwoPath] > 0 && c.bias == nil {
-		c.gaugeClosings()
+	} else if mix[TwoPath] > 0 && c.bias == nil && c.thinClosings() {
+		// Thinned steps are cheap, and it takes many to find the closings that count.
+		mix[TwoPath] = 2 * turnSteps
 	}
 	c.setMix(mix)
 }
 
-// gaugeClosings sets closingGain from a sample of open two-paths, if thinning would
-// then spare most of their evaluations.
-func (c *Chain) gaugeClosings() {
+// thinClosings sets closingGain from a sample of open two-paths, if thinning would then
+// spare most of their evaluations, and reports whether it did.
+func (c *Chain) thinClosings() bool {
 	var gains, logOdds []float64
 	for range c.stepsIfTied(256) {
 		if i, j := c.drawTwoPath(); i != j && !c.graph.Has(i, j) && !math.IsNaN(c.logOdds[c.table.Kind(i, j)]) {
@@ -124,7 +125,7 @@ func (c *Chain) gaugeClosings() {
 		}
 	}
 	if len(gains) < 16 {
-		return
+		return false
 	}
 	slices.Sort(gains)
 	// The margin leaves room for coefficients that move after tuning.
@@ -136,6 +137,7 @@ func (c *Chain) gaugeClosings() {
 	if kept >= 0.3 {
 		c.closingGain = math.Inf(1)
 	}
+	return kept < 0.3
 }
 
 // twoPathsAbound reports whether so many pairs share a neighbour that births find them unaided.

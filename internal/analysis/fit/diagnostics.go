@@ -70,11 +70,15 @@ func (f *Fitted) diagnosticBlocks(diagnostics []Diagnostic) []report.Block {
 }
 
 func mixingVerdict(diagnostics []Diagnostic) *report.Verdict {
-	const greatestRHat = 1.1
-	var doubtful []string
 	least := math.Inf(1)
 	for _, d := range diagnostics {
-		if least = min(least, float64(d.EffectiveSize)); d.RHat > greatestRHat && !math.IsInf(float64(d.RHat), 1) {
+		least = min(least, float64(d.EffectiveSize))
+	}
+	// Eight half-chains with few effective draws pass 1.1 by chance alone.
+	greatestRHat := math.Round(100*max(1.1, min(1.25, 1+12/least))) / 100
+	var doubtful []string
+	for _, d := range diagnostics {
+		if float64(d.RHat) > greatestRHat && !math.IsInf(float64(d.RHat), 1) {
 			doubtful = append(doubtful, d.Name)
 		}
 	}

@@ -1,4 +1,4 @@
-package main
+package testenv
 
 import (
 	"os/exec"
