@@ -5,12 +5,20 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
+	"runtime/debug"
 	"runtime/pprof"
+	"slices"
+
+	pprofile "github.com/google/pprof/profile"
 )
 
 // profile rewrites the profiles that guide the compiler. Run it from the repository's root.
 func (b *bench) profile(ctx context.Context) error {
+	if build, _ := debug.ReadBuildInfo(); build == nil || !slices.Contains(build.Settings, debug.BuildSetting{Key: "-trimpath", Value: "true"}) {
+		return errors.New("run it with go run -trimpath, so that the profiles hold no paths of this machine")
+	}
 	var bodies []fields
 	for _, t := range wholeFits {
 		if _, err := b.network(ctx, t.network); err != nil {
@@ -31,6 +39,18 @@ func (b *bench) profile(ctx context.Context) error {
 		}
 	}
 	pprof.StopCPUProfile()
+	// The mappings name this program's file, and the compiler needs only the functions.
+	parsed, err := pprofile.Parse(&profile)
+	if err != nil {
+		return err
+	}
+	for _, mapping := range parsed.Mapping {
+		mapping.File = ""
+	}
+	profile.Reset()
+	if err := parsed.Write(&profile); err != nil {
+		return err
+	}
 	for _, program := range []string{"cmd/ergmlab", "cmd/server", "bench"} {
 		if err := os.WriteFile(program+"/default.pgo", profile.Bytes(), 0o600); err != nil {
 			return err
