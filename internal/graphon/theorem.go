@@ -29,13 +29,13 @@ func (t Theorem) Reason() string {
 	case Stars:
 		return "Every term is an edge or a star, so only a kernel's degrees count, and by Jensen's inequality a constant does best."
 	case NonNegative:
-		return "Weights cannot be negative, nor is any coefficient but the edge's, so by Hölder's inequality a constant kernel does best."
+		return "No weight can be negative, and only the edge term may have a negative coefficient, so by Hölder's inequality a constant kernel does best."
 	case EvenMotifs:
-		return "Every term but the edge has an even number of edges and no negative coefficient, so by Hölder's inequality a constant kernel does best."
+		return "Apart from the edge term, every motif has an even number of edges and a coefficient of zero or more, so by Hölder's inequality a constant kernel does best."
 	case Contraction:
-		return "The coefficients are small enough that the equation of the best kernel is a contraction, whose one solution is constant."
+		return "The coefficients are so small that the equation for the best kernel has only one solution, and that solution is constant."
 	default:
-		return "The terms are not all stars, their signs do not all favour a constant kernel, and they are too strong for a contraction argument."
+		return "No theorem applies: some term is not a star, the coefficients' signs may favour an uneven kernel, and their sizes rule out a contraction argument."
 	}
 }
 
