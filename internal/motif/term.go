@@ -24,16 +24,16 @@ type Definition struct {
 
 var catalogue = []Definition{
 	{
-		Name: "hom_edge", Example: "hom_edge", Help: "n² times the density of single edges: twice the sum of the weights.",
+		Name: "hom_edge", Example: "hom_edge", Help: "n² times the density of single edges: the sum of the weights, in which an undirected one counts twice.",
 		read: func(*formula.Args) []Motif { return []Motif{Edge()} },
 	},
 	{
-		Name: "hom_star", Example: "hom_star(2)", Help: "n² times the density of stars: the mean j-th power of the nodes' mean weights.",
+		Name: "hom_star", Example: "hom_star(2)", Help: "n² times the density of stars: the mean j-th power of the nodes' mean weights. Directed stars point outwards.",
 		Params: []formula.Param{{Name: "j", Help: "The number of edges at the centre. Several give one statistic each."}},
 		read:   func(args *formula.Args) []Motif { return eachOrder(args, 1, Star) },
 	},
 	{
-		Name: "hom_triangle", Example: "hom_triangle", Help: "n² times the density of triangles: the trace of the cubed weight matrix over n.",
+		Name: "hom_triangle", Example: "hom_triangle", Help: "n² times the density of triangles: the trace of the cubed weight matrix over n. Directed triangles are cycles.",
 		read: func(*formula.Args) []Motif { return []Motif{Triangle()} },
 	},
 	{
@@ -43,7 +43,7 @@ var catalogue = []Definition{
 	},
 	{
 		Name: "hom", Example: `hom("1-2,2-3,3-1,3-4")`, Help: "n² times the density of any motif of up to five vertices.",
-		Params: []formula.Param{{Name: "edges", Help: "The motif's edges, in quotes."}},
+		Params: []formula.Param{{Name: "edges", Help: "The motif's edges, in quotes. On a directed network, 1-2 is an arc from 1 to 2."}},
 		read: func(args *formula.Args) []Motif {
 			m, err := FromEdges(args.Text("edges"))
 			if err != nil {

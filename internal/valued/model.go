@@ -135,10 +135,14 @@ func numberRepeats(names []string) {
 func (m *Model) CheckWork() error {
 	for _, t := range m.coupled {
 		if t.Work > maxWork {
-			return badinput.Errorf("%s is too costly to sample on %d nodes; use a smaller network or a simpler term", t.Names[0], m.Network.Size())
+			return tooCostly(t.Names[0], m.Network.Size())
 		}
 	}
 	return nil
+}
+
+func tooCostly(name string, nodes int) error {
+	return badinput.Errorf("%s is too costly on %d nodes; use a smaller network or a simpler term", name, nodes)
 }
 
 // Dim is the number of statistics.

@@ -102,7 +102,7 @@ func bindTerm(net *network.Network, support base.Support, call *formula.Node) ([
 	case d.Networks == Directed && !net.Directed:
 		return nil, call.Errorf("%s needs a directed network", d.Name)
 	case d.Networks == Undirected && net.Directed:
-		return nil, call.Errorf("%s needs an undirected network; for a directed one there are mutual, nodeocovar, nodeicovar, transitiveweights and cyclicalweights", d.Name)
+		return nil, call.Errorf("%s needs an undirected network; for a directed one there are nodeocovar and nodeicovar", d.Name)
 	}
 	terms := d.build(binding{args, net, support})
 	return terms, args.Err()

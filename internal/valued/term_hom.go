@@ -12,7 +12,7 @@ import (
 func init() {
 	for _, d := range motif.Catalogue() {
 		register(Definition{
-			Name: d.Name, Params: d.Params, Help: d.Help, Example: d.Example, Networks: Undirected,
+			Name: d.Name, Params: d.Params, Help: d.Help, Example: d.Example,
 			build: func(b binding) (terms []Term) {
 				b.needOneMode()
 				motifs, err := motif.FromTerm(b.Call)
@@ -20,7 +20,11 @@ func init() {
 					return nil
 				}
 				for _, h := range motifs {
-					terms = append(terms, homTerm(h, b.net.Size(), b.nonNegative()))
+					if b.net.Directed {
+						terms = append(terms, arcTerm(h, b.net.Size(), b.nonNegative()))
+					} else {
+						terms = append(terms, homTerm(h, b.net.Size(), b.nonNegative()))
+					}
 				}
 				return terms
 			},

@@ -101,7 +101,7 @@ func TestBadModelsAreRefusedWithTheirCause(t *testing.T) {
 		{nodes(5, false), "poisson", "sum + triangle", `B(~triangle, "nonzero")`},
 		{nodes(5, false), "poisson", "summ", `"sum"`},
 		{nodes(5, false), "poisson", "mutual", "directed"},
-		{nodes(5, true), "poisson", "hom_triangle", "undirected"},
+		{nodes(5, true), "poisson", "nodecovar", "nodeocovar"},
 		{twoMode, "poisson", "transitiveweights", "two-mode"},
 		{nodes(5, false), "normal", "sum(pow = 0.5)", "negative"},
 		{nodes(5, false), "poisson", `B(~triangle, "sum")`, "independent"},
