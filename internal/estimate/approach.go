@@ -3,6 +3,7 @@ package estimate
 import (
 	"context"
 	"errors"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -16,6 +17,8 @@ const (
 	// The gains of the controller, in units of the inverse information.
 	proportionalGain = 0.5
 	integralGain     = 0.06
+	// longestCorrection is in the units of Problem.Information.
+	longestCorrection = 4
 )
 
 // approach improves the start cheaply. One chain leaves from the observed network while
@@ -40,6 +43,10 @@ func (e *Engine) approach(ctx context.Context, p *Problem) ([]float64, error) {
 		base, gap, sum := p.Start, make([]float64, len(p.Start)), make([]float64, len(p.Start))
 		for steer := range steers {
 			correction := numeric.Times(gain, numeric.Pick(floats.SubTo(gap, p.Observed, w.chain.Statistics()), p.Free))
+			// Unbounded statistics can swing without limit, and would take the coefficients along.
+			if length := math.Sqrt(floats.Dot(correction, numeric.Pick(gap, p.Free))); p.Allowed != nil && length > longestCorrection {
+				floats.Scale(longestCorrection/length, correction)
+			}
 			base = p.inside(base, numeric.Moved(base, p.Free, integralGain, correction))
 			applied := p.inside(base, numeric.Moved(base, p.Free, proportionalGain, correction))
 			w.chain.SetCoefficients(applied)

@@ -159,7 +159,10 @@ func (e *Engine) normalize(ctx context.Context, p *Problem, family Family, coeff
 		return Measured{}, err
 	}
 	bend := slices.DeleteFunc(slices.Clone(p.Free), func(c int) bool { return p.Dependent[c] || family != p.Family })
-	return e.LogNormalizer(ctx, Path{Family: family, From: anchor, To: coefficients, Bend: bend, Allowed: p.Allowed, Tolerance: tolerance, AtEnd: atEnd})
+	return e.LogNormalizer(ctx, Path{
+		Family: family, From: anchor, To: coefficients, Bend: bend,
+		Allowed: p.Allowed, StationSteps: p.StationSteps, Tolerance: tolerance, AtEnd: atEnd,
+	})
 }
 
 // weighExtreme fails if one network that no chain reached has enough probability to

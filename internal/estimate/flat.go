@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -152,7 +153,7 @@ func (f *flatSearch) stepsMissing(top *summit, fitted *tilt) float64 {
 
 // spend fails once the search has had its share of steps.
 func (f *flatSearch) spend(steps float64) error {
-	if f.spent += steps; f.spent > flatBudget*greatestPatience(f.problem.Family) {
+	if f.spent += steps; f.spent > cmp.Or(f.problem.FlatSteps, flatBudget*greatestPatience(f.problem.Family)) {
 		return &Trouble{Cause: TooSlow, Statistic: f.landscape.leading, Coefficients: f.coefficients}
 	}
 	return nil

@@ -20,9 +20,10 @@ type Path struct {
 	// Bend lists coefficients that may leave the straight line so as to hold their
 	// statistics steady, which shortens the way as the chains feel it.
 	Bend []int
-	// Allowed is as in Problem.
-	Allowed   func(coefficients []float64) bool
-	Tolerance float64
+	// Allowed and StationSteps are as in Problem.
+	Allowed      func(coefficients []float64) bool
+	StationSteps float64
+	Tolerance    float64
 	// AtEnd, if set, holds draws at To that are already made.
 	AtEnd *Draws
 }
@@ -56,7 +57,7 @@ func (e *Engine) LogNormalizer(ctx context.Context, path Path) (Measured, error)
 		_, time := path.AtEnd.slowest()
 		ends[1].take(path.AtEnd, time)
 	}
-	if err := e.scout(ctx, path.Family, ends); err != nil {
+	if err := e.scout(ctx, path, ends); err != nil {
 		return Measured{}, err
 	}
 	place := path.curve(ends[0], ends[1])
@@ -68,12 +69,16 @@ func (e *Engine) LogNormalizer(ctx context.Context, path Path) (Measured, error)
 
 	tolerance := math.Sqrt(max(path.Tolerance*path.Tolerance-known.Error*known.Error, path.Tolerance*path.Tolerance/4))
 	for {
-		if err := e.scout(ctx, path.Family, stations); err != nil {
+		if err := e.scout(ctx, path, stations); err != nil {
 			return Measured{}, err
 		}
 		errors := stationErrors(stations)
 		total := floats.Norm(errors, 2)
-		if finer := refine(stations, place, max(total, tolerance)); len(finer) > len(stations) {
+		finer := refine(stations, place, max(total, tolerance))
+		if path.Allowed != nil && len(finer) == len(stations) {
+			finer = halve(stations, place, func(pair int) bool { return steep(stations[2*pair:][:3]) })
+		}
+		if len(finer) > len(stations) {
 			if len(finer) > maxStations {
 				return Measured{}, &Trouble{Cause: Disagreed, Coefficients: path.To}
 			}
@@ -99,20 +104,20 @@ func (s *station) take(draws *Draws, time float64) {
 }
 
 // scout makes a short run at each station that has no draws.
-func (e *Engine) scout(ctx context.Context, family Family, stations []*station) error {
+func (e *Engine) scout(ctx context.Context, path Path, stations []*station) error {
 	var fresh []*station
 	var teams []*team
 	// The slow stations, which lie late, go first so that the threads finish together.
 	for _, s := range slices.Backward(stations) {
 		if s.draws == nil {
-			scouts := e.newTeam(family, Observed)
+			scouts := e.newTeam(path.Family, Observed)
 			// Most stations mix faster than the estimate does.
 			scouts.time /= 2
 			fresh, teams = append(fresh, s), append(teams, scouts)
 		}
 	}
 	return e.eachTeam(ctx, teams, func(at int) error {
-		draws, err := teams[at].draw(ctx, fresh[at].coefficients, 0)
+		draws, err := teams[at].draw(ctx, fresh[at].coefficients, path.StationSteps)
 		if err == nil {
 			fresh[at].take(draws, teams[at].time)
 		}
@@ -212,10 +217,29 @@ func refine(stations []*station, place func(float64) *station, noise float64) []
 	if total <= noise/3 {
 		return stations
 	}
+	return halve(stations, place, func(pair int) bool { return roughness[pair] >= total/float64(2*pairs) })
+}
+
+// steep reports whether the variance along some line both matters and changes manyfold, as it
+// does near the edge of what is allowed. There the rule's error hides in the noise of that variance.
+func steep(stations []*station) bool {
+	const negligible, manyfold = 0.25, 4
+	for at, to := range stations[1:] {
+		line := stations[at].towards(to)
+		first, last := numeric.Quadratic(stations[at].covariance, line), numeric.Quadratic(to.covariance, line)
+		if max(first, last) > manyfold*min(first, last)+negligible {
+			return true
+		}
+	}
+	return false
+}
+
+// halve adds a station to both lines of each chosen pair.
+func halve(stations []*station, place func(float64) *station, chosen func(pair int) bool) []*station {
 	finer := stations[:1:1]
-	for pair, rough := range roughness {
+	for pair := range len(stations) / 2 {
 		for at := 2 * pair; at < 2*pair+2; at++ {
-			if rough >= total/float64(2*pairs) {
+			if chosen(pair) {
 				finer = append(finer, place((stations[at].position+stations[at+1].position)/2))
 			}
 			finer = append(finer, stations[at+1])

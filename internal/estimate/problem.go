@@ -83,6 +83,11 @@ type Problem struct {
 	Allowed func(coefficients []float64) bool
 	// Flattens says that the family's chains are Biasable.
 	Flattens bool
+	// FlatSteps, if set, is how many steps flat-histogram chains may take before they give up.
+	FlatSteps float64
+	// StationSteps is the shortest run at each point of the log-likelihood's path. A short
+	// run that misses a skewed statistic's tail understates both its mean and its error.
+	StationSteps float64
 	// Hidden is the family with the observed part of the network held, if some is unobserved.
 	Hidden Family
 	// Profile replaces coefficients · Observed when other parameters shape the data. It

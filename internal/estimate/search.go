@@ -115,7 +115,7 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, 
 		// Draws from a far mode can vary so little that a step of a few of their deviations is a leap.
 		length := math.Sqrt(numeric.Quadratic(p.Information, floats.SubTo(make([]float64, len(coefficients)), move.to, coefficients)))
 		stretch := min(boldness, 1/move.share, boldness*longestStep/length)
-		coefficients, previous = p.inside(coefficients, between(coefficients, move.to, stretch)), move
+		coefficients, previous = p.wellInside(coefficients, between(coefficients, move.to, stretch)), move
 	}
 	return nil, 0, s.unsettled(coefficients)
 }

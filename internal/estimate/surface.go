@@ -181,6 +181,15 @@ func (p *Problem) inside(from, to []float64) []float64 {
 	return from
 }
 
+// wellInside shortens a move so that it leaves a third of the way to the edge, where
+// variances can have no bound and draws then say nothing of the way back.
+func (p *Problem) wellInside(from, to []float64) []float64 {
+	if beyond := between(from, to, 1.5); !p.allows(beyond) {
+		return between(from, p.inside(from, beyond), 1/1.5)
+	}
+	return to
+}
+
 // between returns the point that lies a share of the way from one to the other.
 func between(from, to []float64, share float64) []float64 {
 	point := floats.SubTo(make([]float64, len(from)), to, from)

@@ -28,6 +28,9 @@ type Chain struct {
 	proposals                []proposal
 	// quadratic is set if each weight's law, given the rest, is the base times exp(a·x + b·x²).
 	quadratic bool
+	// bell is set if the weights are jointly normal and dependent; sweeps counts their sweeps.
+	bell   bool
+	sweeps int
 
 	bias      sampler.Bias
 	logWeight float64
@@ -74,6 +77,7 @@ func (m *Model) startOn(ctx context.Context, pairs []pair, start estimate.Start,
 		coefficients: make([]float64, m.Dim()), statistics: statistics, proposals: make([]proposal, m.table().classes()),
 		changes: make([]float64, m.Dim()), gains: make([]float64, len(m.shapes)), proposed: make([]float64, m.Dim()),
 	}
+	c.bell = c.quadratic && m.wholeBell() && !m.Independent()
 	c.SetCoefficients(coefficients)
 	return c, nil
 }
@@ -107,6 +111,9 @@ func (c *Chain) Run(steps int) {
 		c.step(c.pairs[c.next])
 		if c.next++; c.next == len(c.pairs) {
 			c.next = 0
+			if c.sweeps++; c.bell && c.bias == nil && c.sweeps%sweepsPerLevel == 0 {
+				c.redrawLevel()
+			}
 		}
 	}
 }
@@ -141,8 +148,8 @@ func (c *Chain) Save() []byte {
 	return saved
 }
 
-// try makes a move if the Metropolis test passes. logRatio holds all of it but the terms' part.
-func (c *Chain) try(p pair, from, to, logRatio float64) {
+// weigh works out a move's changes, and returns the terms' part of its log ratio.
+func (c *Chain) weigh(p pair, from, to float64) (logRatio float64) {
 	i, j, entries := int(p.i), int(p.j), c.table.class(p.class)
 	c.gains[0] = to - from
 	for at, shape := range c.model.shapes[1:] {
@@ -159,6 +166,13 @@ func (c *Chain) try(p pair, from, to, logRatio float64) {
 			logRatio += c.coefficients[t.first+s] * change
 		}
 	}
+	return logRatio
+}
+
+// try makes a move if the Metropolis test passes. logRatio holds all of it but the terms' part.
+func (c *Chain) try(p pair, from, to, logRatio float64) {
+	logRatio += c.weigh(p, from, to)
+	entries := c.table.class(p.class)
 	logWeight := 0.0
 	if c.bias != nil {
 		copy(c.proposed, c.statistics)
@@ -169,7 +183,7 @@ func (c *Chain) try(p pair, from, to, logRatio float64) {
 	if c.random.Accept(logRatio) {
 		c.logWeight = logWeight
 		c.apply(c.statistics, entries)
-		c.set(i, j, from, to)
+		c.set(int(p.i), int(p.j), from, to)
 	}
 }
 

@@ -16,6 +16,13 @@ import (
 	"ergmlab/internal/rng"
 )
 
+// A weighted step is dear, so flat-histogram chains get the longer of these: some twenty
+// seconds on a small network.
+const flatSteps, flatSweeps = 1.2e8, 30_000
+
+// Each point on the log-likelihood's path gets at least the shorter of these.
+const stationSteps, stationSweeps = 1.5e5, 800
+
 // hidden is a model with its observed weights held.
 type hidden struct{ model *Model }
 
@@ -96,10 +103,15 @@ func (f *fitter) stepOffFace(p *estimate.Problem) {
 // model of independent pairs.
 func (f *fitter) pose(ctx context.Context) (*estimate.Problem, error) {
 	p := &estimate.Problem{
-		Family: f.Model, Hidden: f.Unobserved(), Observed: f.observed, Allowed: f.Finite, Dependent: make([]bool, f.Dim()),
+		Family: f.Model, Hidden: f.Unobserved(), Observed: f.observed, Dependent: make([]bool, f.Dim()),
 		// A quadratic tilt of a bell is a bell, with one mode.
 		Flattens:        !f.quadratic() || f.support.Tail != base.GaussianTail,
+		FlatSteps:       max(flatSteps, flatSweeps*float64(f.Sweep())),
+		StationSteps:    min(stationSteps, stationSweeps*float64(f.Sweep())),
 		LogLikTolerance: estimate.LogLikTolerance(max(len(f.Network.Ties), len(f.pairs)/8)),
+	}
+	if f.support.Tail != base.Bounded {
+		p.Allowed = f.Finite
 	}
 	for s := range p.Dependent {
 		p.Dependent[s] = f.termOf(s).shape == nil
