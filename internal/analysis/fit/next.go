@@ -101,7 +101,7 @@ func (r *Request) binaryNextSteps(m *model.Model, summary *estimate.Summary) []r
 	actions = append(actions, r.sweepAction(m)...)
 	actions = append(actions, r.geometryAction(m, summary)...)
 	blocks := []report.Block{{Heading: "Next steps", Actions: actions}}
-	if !m.Bounded() && r.N == 0 {
+	if !m.Bounded() && r.N == 0 && inertInR(r.Formula) && inertInR(r.Constraints) {
 		blocks = append(blocks, report.Block{Heading: "The same fit in R", Folded: true, Code: &report.Code{Language: "r", Text: r.inR()}})
 	}
 	return blocks

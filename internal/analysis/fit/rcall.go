@@ -2,13 +2,34 @@ package fit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ergmlab/internal/formula"
+	"ergmlab/internal/term"
 )
 
-// inR is the call that fits the same unrestricted model in R. Formulas are printed from
-// their syntax trees, so users' text can only be a string or a name.
+// inertInR reports whether R would find only terms and plain arithmetic in a formula. That
+// the formula binds is not enough, since R evaluates arguments that are ignored here.
+func inertInR(text string) bool {
+	tree, err := formula.Parse(text)
+	return strings.TrimSpace(text) == "" || err == nil && inert(tree)
+}
+
+func inert(n *formula.Node) bool {
+	_, isTerm := term.Lookup(n.Text)
+	switch {
+	case n.Kind == formula.Call && !isTerm && !slices.Contains(append(formula.Functions(), formula.NetworkSize, "bd", "blocks"), n.Text):
+		return false
+	// In R a backslash escapes the backtick that ends a name.
+	case n.Kind != formula.String && strings.Contains(n.Text, `\`), strings.Contains(n.Label, `\`):
+		return false
+	}
+	return !slices.ContainsFunc(n.Args, func(arg *formula.Node) bool { return !inert(arg) })
+}
+
+// inR is the call that fits the same unrestricted model in R. Formulas, which must be
+// inert, are printed from their syntax trees.
 func (r *Request) inR() string {
 	reprint := func(text string) string {
 		if tree, err := formula.Parse(text); err == nil {
