@@ -9,8 +9,12 @@ import (
 	"ergmlab/internal/sampler"
 )
 
-// watchedTies is the size from which chains first try to do without a guard.
-const watchedTies = 5000
+const (
+	// watchedTies is the size from which chains first try to do without a guard.
+	watchedTies = 5000
+	// fallBackSweeps is how old the network to fall back on may grow.
+	fallBackSweeps = 8
+)
 
 // watch lets a chain ignore the degeneracy bound between readings. In a large network the
 // observed bound is seldom binding, yet near enough to make a guard's repairs long. An
@@ -19,8 +23,9 @@ const watchedTies = 5000
 type watch struct {
 	bounded *model.Model
 	random  *rng.Stream
-	// inside is a network within the bound, to fall back on.
+	// inside is a network within the bound, to fall back on, and since counts the steps after it.
 	inside       []network.Tie
+	since        int
 	coefficients []float64
 	// unchecked counts the steps since the last reading.
 	unchecked int
@@ -43,11 +48,25 @@ func unbounded(m *model.Model) *model.Model {
 func (c *Chain) Run(steps int) {
 	c.Chain.Run(steps)
 	if c.watch != nil {
-		c.watch.unchecked += steps
-		// No graph within the bound has half as many arcs.
-		if g := c.Graph(); g.Ties() > 4*c.watch.bounded.Support.K*g.Size() {
-			c.takeGuard()
-		}
+		c.noteSteps(steps)
+	}
+}
+
+// RunWatching is Run for long runs: it returns soon after the context ends.
+func (c *Chain) RunWatching(ctx context.Context, steps int) error {
+	const chunk = 2048
+	for ; steps > 0 && ctx.Err() == nil; steps -= chunk {
+		c.Run(min(steps, chunk))
+	}
+	return ctx.Err()
+}
+
+func (c *Chain) noteSteps(steps int) {
+	w := c.watch
+	w.unchecked, w.since = w.unchecked+steps, w.since+steps
+	// No graph within the bound has half as many arcs, and only a guarded chain can be said to escape.
+	if g := c.Graph(); g.Ties() > min(c.maxTies, 4*w.bounded.Support.K*g.Size()) {
+		c.takeGuard()
 	}
 }
 
@@ -55,7 +74,7 @@ func (c *Chain) Run(steps int) {
 func (c *Chain) Tune(steps int) {
 	c.Chain.Tune(steps)
 	if c.watch != nil {
-		c.watch.unchecked += steps
+		c.noteSteps(steps)
 	}
 }
 
@@ -82,6 +101,9 @@ func (c *Chain) Statistics() []float64 {
 		stretch := w.unchecked
 		if c.Graph().Within(w.bounded.Support.K) {
 			w.credit, w.unchecked = w.credit+stretch/2, 0
+			if w.since >= fallBackSweeps*sampler.Sweep(w.bounded) {
+				w.inside, w.since = c.Graph().TieList(), 0
+			}
 		} else if w.credit -= max(stretch, sampler.Sweep(w.bounded)/8); w.credit < 0 || c.Chain.RunWatching(c.ctx, stretch) != nil {
 			c.takeGuard()
 		}
@@ -89,6 +111,8 @@ func (c *Chain) Statistics() []float64 {
 	return c.Chain.Statistics()
 }
 
+// takeGuard goes back to a network within the bound and makes the steps since then again,
+// so that the warm-up which the caller has paid for is not lost.
 func (c *Chain) takeGuard() {
 	w := c.watch
 	c.watch = nil
@@ -96,6 +120,10 @@ func (c *Chain) takeGuard() {
 	if guarded, err := sampler.New(c.ctx, w.bounded, w.inside, w.random); err == nil {
 		guarded.SetCoefficients(w.coefficients)
 		c.Chain = guarded
+		tuning := min(w.since, 1<<14)
+		if guarded.RunWatching(c.ctx, w.since-tuning) == nil && tuning > 0 {
+			guarded.Tune(tuning)
+		}
 	}
 }
 
