@@ -83,7 +83,31 @@ func (a *anchor) independentFit(ctx context.Context, coefficients []float64, fre
 	return numeric.Moved(whole, a.positions, 1, fit.Coefficients), nil
 }
 
-// near implements estimate.Problem.Anchor for the model on some support.
+// nearLimit implements estimate.Problem.Anchor. It carries the anchor out to the infinite
+// offsets of dependent terms, which do all their work in the first few units of the way.
+func (a *anchor) nearLimit(ctx context.Context, family Family, estimated []float64, free []int, tolerance float64) (estimate.Anchor, error) {
+	const asGoodAsInfinite = 24
+	infinite := slices.DeleteFunc(slices.Clone(a.offsets), func(s int) bool {
+		t, _ := a.model.TermOf(s)
+		return t.Value != nil || math.Abs(a.fixed[s]) < logit.Forbidding
+	})
+	from, err := a.near(ctx, family.Model, estimated, free, tolerance)
+	if err != nil || len(infinite) == 0 {
+		return from, err
+	}
+	to := slices.Clone(from.Coefficients)
+	for _, s := range infinite {
+		to[s] = math.Copysign(asGoodAsInfinite, a.fixed[s])
+	}
+	logNormalizer, err := a.engine.LogNormalizer(ctx, estimate.Path{Family: family, From: from, To: to, Tolerance: 1.5 * tolerance})
+	for _, s := range infinite {
+		logNormalizer.Value += (a.fixed[s] - to[s]) * a.statistics[s]
+		to[s] = a.fixed[s]
+	}
+	return estimate.Anchor{Coefficients: to, LogNormalizer: logNormalizer}, err
+}
+
+// near returns a dyad-independent law on the model's support, with its normaliser.
 func (a *anchor) near(ctx context.Context, m *model.Model, estimated []float64, free []int, tolerance float64) (estimate.Anchor, error) {
 	coefficients, err := a.independentFit(ctx, estimated, free)
 	if err != nil {

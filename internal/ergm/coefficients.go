@@ -26,7 +26,7 @@ func At(m *model.Model, coefficients []float64) (*model.Model, []float64, error)
 		case math.IsNaN(coefficient):
 			return nil, nil, badinput.Errorf("the coefficient of %s is not a number", m.Names[s])
 		case t.Curve == nil || within == 0:
-			finite[s] = standIn(coefficient)
+			finite[s] = standIn(m, s, coefficient)
 		case coefficient < 0:
 			return nil, nil, badinput.Errorf("%s cannot be negative, and %g was given", m.Names[s], coefficient)
 		default:
@@ -38,11 +38,38 @@ func At(m *model.Model, coefficients []float64) (*model.Model, []float64, error)
 }
 
 // standIn replaces an infinite coefficient by one that acts the same.
-func standIn(coefficient float64) float64 {
+func standIn(m *model.Model, statistic int, coefficient float64) float64 {
 	if math.IsInf(coefficient, 0) {
-		return math.Copysign(logit.Forbidding, coefficient)
+		return math.Copysign(logit.Forbidding/smallestValue(m, statistic), coefficient)
 	}
 	return coefficient
+}
+
+// smallestValue is the least size, other than zero and at most 1, of what a tie adds to a
+// dyad-independent statistic. In a large network it looks at some senders only.
+func smallestValue(m *model.Model, statistic int) float64 {
+	const mostValues = 4_000_000
+	smallest := 1.0
+	consider := func(value float64) {
+		if value != 0 {
+			smallest = min(smallest, math.Abs(value))
+		}
+	}
+	if t, within := m.TermOf(statistic); m.Table.Holds[statistic] {
+		for kind := range m.Table.Kinds {
+			consider(m.Table.Row(int32(kind))[statistic])
+		}
+	} else if n, values := m.Network.Size(), make([]float64, len(t.Names)); t.Value != nil {
+		for i := 0; i < n; i += 1 + n*n*len(values)/(mostValues/len(values)+1) {
+			for j := range int32(n) {
+				if int32(i) != j && model.CanTie(m.Network, int32(i), j) {
+					t.Value(int32(i), j, values)
+					consider(values[within])
+				}
+			}
+		}
+	}
+	return smallest
 }
 
 // withDecays rebuilds the curved terms, whose decays are keyed by statistic.

@@ -15,11 +15,16 @@ import (
 // A curved term at decay d has two statistics: its weighted sum, and that sum's derivative
 // in d. Coefficients (a, b) on them act, to first order, as the coefficient a at decay
 // d + b/a. So d is moved by Fisher scoring until b/a is small, and the last fit frees b.
+//
+// A decay vanishes if a is infinite at d = 0, as gwdegree's is without isolates, and the
+// likelihood rises towards there. Then b, which is the limit of a times d, stays free.
 const (
 	// At maxDecay the weights are level to three digits, as at an infinite decay.
 	maxDecay       = 10
 	maxDecayRounds = 30
 	roughPrecision = 0.15
+	// Below smallDecay the first two orders in the decay describe a term well.
+	smallDecay = 0.2
 )
 
 func (f *fitter) isDecay(statistic int) bool {
@@ -73,7 +78,9 @@ func (f *fitter) fitNearDecays(ctx context.Context, decays []int) (*estimate.Sum
 			return summary, err
 		}
 		pinned := len(f.pinned)
-		settled, err := f.moveDecays(decays, summary.Coefficients, summary.Coefficients, summary.Covariance, estimate.Precision)
+		// A term whose coefficient is infinite or redundant says nothing about its decay.
+		telling := slices.DeleteFunc(slices.Clone(decays), func(s int) bool { return math.IsNaN(summary.Rows[s-1].StdError) && !f.vanishing[s] })
+		settled, err := f.moveDecays(telling, summary.Coefficients, summary.Coefficients, summary.Covariance, estimate.Precision)
 		if err != nil || settled && len(f.pinned) == pinned {
 			return summary, err
 		}
@@ -88,7 +95,12 @@ func (f *fitter) scoreDecays(ctx context.Context, decays []int) (settled bool, e
 		return false, err
 	}
 	f.resume = sketch.Coefficients
+	decays = slices.DeleteFunc(slices.Clone(decays), func(s int) bool { return f.vanishing[s] })
 	for _, s := range decays {
+		if f.fallen[s] && f.decay(s) == 0 && !slices.Contains(free, s-1) {
+			f.vanishing[s] = true
+			return false, nil
+		}
 		// A decay that the draws cannot tell from the other statistics is left to the last fit.
 		if wider := append(slices.Clone(free), s); slices.Contains(free, s-1) && numeric.Invert(numeric.PickSquare(sketch.Information, wider)) != nil {
 			free = wider
@@ -135,6 +147,14 @@ func (f *fitter) moveDecays(decays []int, coefficients, slopes []float64, covari
 		decay, shift := f.decay(s), slopes[s]/coefficients[s-1]
 		if decay == 0 && shift < 0 || decay == maxDecay && shift > 0 {
 			f.pinned[s] = true
+			continue
+		}
+		if f.vanishing[s] {
+			continue
+		}
+		// Where the decay vanishes, scoring only ever goes part of the way, so try 0 itself.
+		if decay <= smallDecay && shift < -decay/2 && !f.fallen[s] {
+			f.fallen[s], moved[s], settled = true, 0, false
 			continue
 		}
 		if math.Abs(shift) > f.nearEnough(decay, math.Sqrt(covariance.At(s, s))/math.Abs(coefficients[s-1]), precision) || decay+shift < 0 {

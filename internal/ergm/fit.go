@@ -37,6 +37,9 @@ type fitter struct {
 	offsets []int
 	// pinned marks the decays that rest at an end of their range.
 	pinned map[int]bool
+	// fallen marks the decays that scoring has sent to 0, and vanishing those of them
+	// whose term's coefficient is infinite there.
+	fallen, vanishing map[int]bool
 	// lastShifts holds each decay's latest move, and turns counts their changes of direction.
 	lastShifts map[int]float64
 	turns      int
@@ -51,7 +54,10 @@ func Fit(ctx context.Context, engine *estimate.Engine, m *model.Model, options O
 	if err := Check(m, options); err != nil {
 		return nil, err
 	}
-	f := &fitter{Options: options, engine: engine, reported: m.Dim(), pinned: map[int]bool{}, lastShifts: map[int]float64{}}
+	f := &fitter{
+		Options: options, engine: engine, reported: m.Dim(),
+		pinned: map[int]bool{}, fallen: map[int]bool{}, vanishing: map[int]bool{}, lastShifts: map[int]float64{},
+	}
 	var err error
 	if f.model, f.tieCount, err = withTieCount(m); err != nil {
 		return nil, err
@@ -59,7 +65,7 @@ func Fit(ctx context.Context, engine *estimate.Engine, m *model.Model, options O
 	f.fixed = make([]float64, f.model.Dim())
 	f.offsets, _ = Offsets(m, options.Offsets)
 	for at, s := range f.offsets {
-		f.fixed[s] = standIn(options.Offsets[at])
+		f.fixed[s] = standIn(m, s, options.Offsets[at])
 	}
 	if options.Target != nil {
 		if err := f.findNetwork(ctx); err != nil {
@@ -111,7 +117,7 @@ func dependent(m *model.Model) bool {
 func (f *fitter) candidates(decays bool) []int {
 	var free []int
 	for s := range f.reported {
-		if !slices.Contains(f.offsets, s) && (!f.isDecay(s) || decays && !f.pinned[s]) {
+		if !slices.Contains(f.offsets, s) && (!f.isDecay(s) || (decays || f.vanishing[s]) && !f.pinned[s]) {
 			free = append(free, s)
 		}
 	}

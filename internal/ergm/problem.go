@@ -50,7 +50,7 @@ func (f *fitter) pose(ctx context.Context, free []int, witnesses [][]float64) (*
 		return nil, err
 	}
 	p.Anchor = func(ctx context.Context, family estimate.Family, at []float64, tolerance float64) (estimate.Anchor, error) {
-		return p.anchor.near(ctx, family.(Family).Model, at, p.Free, tolerance)
+		return p.anchor.nearLimit(ctx, family.(Family), at, p.Free, tolerance)
 	}
 	if p.Safe, err = p.anchor.independentFit(ctx, f.atDensity(free), free); err != nil {
 		return nil, err

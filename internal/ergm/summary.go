@@ -56,6 +56,10 @@ func (f *fitter) summarizeSampled(p *problem, result *estimate.Result) *estimate
 			result.LogLik = estimate.Measured{Value: result.LogLik.Value - count.Value, Error: math.Hypot(result.LogLik.Error, count.Error)}
 		}
 	}
+	if summary.RelativeTo == "" {
+		// Where the data are all but certain, noise could lift their probability above 1.
+		result.LogLik.Value = min(0, result.LogLik.Value)
+	}
 	if p.Face != nil {
 		result.Coefficients = floats.AddScaledTo(make([]float64, len(p.Face)), result.Coefficients, 4, p.Face)
 	}
@@ -117,6 +121,13 @@ func (f *fitter) involvesDependence(direction []float64) bool {
 // decayRow turns the row of a decay's derivative into that of the decay.
 func (f *fitter) decayRow(summary *estimate.Summary, row estimate.Row, s int, free bool) estimate.Row {
 	decay, scale := f.decay(s), summary.Coefficients[s-1]
+	if free && f.vanishing[s] {
+		term := &summary.Rows[s-1]
+		term.Working = math.Copysign(logit.Forbidding, scale)
+		summary.Notes = append(summary.Notes, fmt.Sprintf("The likelihood keeps rising as %s falls to 0 and %s grows without end, with their product near %.3g. "+
+			"For finite estimates, fix the decay, as in (0.5, fixed = TRUE).", row.Name, term.Name, row.Estimate))
+		return estimate.Row{Name: row.Name, Working: max(0, row.Estimate/term.Working), StdError: math.NaN(), MCError: math.NaN()}
+	}
 	if free {
 		decay += row.Estimate / scale
 		return estimate.Row{Name: row.Name, Estimate: decay, Working: decay, StdError: row.StdError / math.Abs(scale), MCError: row.MCError / math.Abs(scale)}

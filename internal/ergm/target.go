@@ -26,7 +26,11 @@ func checkTarget(m *model.Model, options Options) error {
 	case len(m.Network.Unobserved) > 0:
 		return badinput.Errorf("target statistics describe a whole network, but this one has unobserved pairs")
 	}
-	if at := slices.Index(m.Names, "edges"); at >= 0 && (options.Target[at] < 0 || options.Target[at] > float64(min(m.Network.Pairs(), maxTargetTies))) {
+	at, ties := slices.Index(m.Names, "edges"), len(m.Network.Ties)
+	if m.Support.FixesCounts() && (ties == 0 || at >= 0 && options.Target[at] != float64(ties)) {
+		return badinput.Errorf("the constraints hold the network at its %d ties, which does not suit the target; drop them, or give a network with the target's ties", ties)
+	}
+	if at >= 0 && (options.Target[at] < 0 || options.Target[at] > float64(min(m.Network.Pairs(), maxTargetTies))) {
 		return badinput.Errorf("the target of %g ties is outside 0 to %d", options.Target[at], min(m.Network.Pairs(), maxTargetTies))
 	}
 	return nil

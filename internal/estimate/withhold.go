@@ -97,6 +97,10 @@ func (s *Summary) wordDivergence(divergence *logit.Divergence, cause func(logit.
 	together := make([]float64, len(divergence.Direction))
 	for at, relation := range divergence.Relations {
 		push, why := divergence.Direction[relation.Statistic], ""
+		if push == 0 {
+			notes = append(notes, fmt.Sprintf("Beside the infinite coefficients, %s has no effect of its own, so it has no %s.", s.Statistics[relation.Statistic], subject))
+			continue
+		}
 		if !divergence.Separate[at] {
 			floats.AddScaled(together, push, relation.Null())
 			continue
@@ -113,7 +117,11 @@ func (s *Summary) wordDivergence(divergence *logit.Divergence, cause func(logit.
 				names = append(names, s.Statistics[at])
 			}
 		}
-		notes = append(notes, fmt.Sprintf("A combination of %s is at its largest possible value, so these coefficients have no finite %s.", strings.Join(names, ", "), subject))
+		note := fmt.Sprintf("A combination of %s is at its largest possible value, so these coefficients have no finite %s.", strings.Join(names, ", "), subject)
+		if len(names) == 1 {
+			note = fmt.Sprintf("Beside the infinite coefficients, %s has no finite %s either.", names[0], subject)
+		}
+		notes = append(notes, note)
 	}
 	notes = append(notes, "For finite estimates, drop such a term, merge its category with another or, if the bound k is what holds it, raise k.")
 	for at, name := range s.Statistics {

@@ -42,7 +42,7 @@ type Divergence struct {
 // ErrImpossible means that the fixed coefficients rule out an option that was taken.
 var ErrImpossible = errors.New("the fixed coefficients rule out the data")
 
-// Forbidding stands in for an infinite coefficient.
+// Forbidding is the least size of a coefficient that stands in for an infinite one.
 const Forbidding = 500
 
 // Maximize fits the free coefficients. The others keep their values in start.
@@ -71,7 +71,8 @@ func Maximize(ctx context.Context, d *Design, start []float64, free []int) (*Fit
 	return fit, err
 }
 
-// forbidden marks the options that infinite fixed coefficients rule out.
+// forbidden marks the options that infinite fixed coefficients rule out. A coefficient
+// that is large only because its statistic has small units rules out none.
 func (d *Design) forbidden(fixed []float64) ([]bool, error) {
 	infinite := make([]float64, len(fixed))
 	for c, coefficient := range fixed {
@@ -83,7 +84,7 @@ func (d *Design) forbidden(fixed []float64) ([]bool, error) {
 	for group := range d.Groups() {
 		d.scores(scores, group, infinite)
 		for option, count := range d.Counts(group) {
-			if scores[option] < floats.Max(scores)-1e-6 {
+			if scores[option] < floats.Max(scores)-Forbidding/10 {
 				if out[group*d.Options+option] = true; count > 0 {
 					return nil, ErrImpossible
 				}
@@ -147,7 +148,10 @@ func (f *Fit) findDivergence(d *Design, out []bool) {
 		free, relations := d.relations(f.Free, gone)
 		direction := make([]float64, d.Dim)
 		for _, relation := range relations {
-			floats.AddScaled(direction, f.Coefficients[relation.Statistic], relation.Null())
+			// A part that is only rounding error would give its coefficient a sign at random.
+			if part := floats.ScaleTo(make([]float64, d.Dim), f.Coefficients[relation.Statistic], relation.Null()); d.typicalSwing(part) > 1e-5 {
+				floats.Add(direction, part)
+			}
 		}
 		if len(relations) == 0 {
 			return

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/estimate"
@@ -108,6 +109,9 @@ func (f *Fitted) wordTrouble() string {
 	case estimate.Disagreed:
 		return fmt.Sprintf("Chains from sparse and dense starts settle at different values of %s.", name)
 	default:
+		if strings.HasSuffix(name, ".decay") {
+			return fmt.Sprintf("%s did not settle: the data may say little about it. Hold it with fixed = TRUE.", name)
+		}
 		return fmt.Sprintf("The coefficients did not settle: simulated values of %s stay away from the observed one.", name)
 	}
 }
