@@ -27,7 +27,7 @@ func (e *Engine) freshTeam(ctx context.Context, p *Problem, coefficients []float
 const (
 	// The check's length, all chains together and in autocorrelation times, is the longer
 	// of these while that takes few steps.
-	longCheck, shortCheck = 160, 64
+	longCheck, shortCheck = 120, 64
 	cheapCheckSteps       = 1e7
 	// arrivalTimes is the length of each chain's first try at reaching the data.
 	arrivalTimes = 6

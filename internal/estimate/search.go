@@ -176,9 +176,13 @@ func nextBoldness(boldness float64, previous, now stride) float64 {
 // begins nearer the estimate than the one before and so counts for more.
 func (s *search) stepsWanted(top *summit, roughness float64) float64 {
 	pooled := top.whole.steps()
-	missing := pooled * (1.15*roughness*roughness - 1)
+	missing := pooled * (1.08*roughness*roughness - 1)
+	if top.whole.runs[0].landscape == nil {
+		// Part of the error is due to drawing off centre, which the next round will not do.
+		missing *= top.whole.at(top.coefficients).evenness()
+	}
 	s.engine.expect(1.2 * missing)
-	return min(missing, 4*pooled)
+	return max(pooled/8, min(missing, 3*pooled))
 }
 
 // add pools a run with the earlier ones near it, and draws as much for the hidden family.

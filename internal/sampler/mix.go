@@ -83,7 +83,7 @@ func defaultMix(m *model.Model) Mix {
 		mix[TwoPath] = turnSteps
 	}
 	if m.Network.Directed && slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Reciprocity }) {
-		mix[Reciprocate] = turnSteps / 2
+		mix[Reciprocate] = turnSteps / 4
 	}
 	return mix
 }

@@ -56,9 +56,6 @@ func TestPackagesImportOnlyLowerLayers(t *testing.T) {
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
 		own := family(paths[0])
-		if own == "node_modules" {
-			continue
-		}
 		if layer(own) < 0 {
 			t.Errorf("%s has no layer", paths[0])
 		}
