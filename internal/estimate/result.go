@@ -85,6 +85,8 @@ const (
 	Unsettled  Cause = "the coefficients did not settle"
 	// Levelled is the failure of a likelihood that sums over unobserved pairs.
 	Levelled Cause = "the likelihood is all but level"
+	// Cornered means that the likelihood rises along an edge of Problem.Allowed that no search follows.
+	Cornered Cause = "the likelihood rises where one term holds another back"
 	// NoMaximum is the failure of a likelihood that is computed and not sampled.
 	NoMaximum Cause = "no maximum of the likelihood was found"
 )

@@ -59,6 +59,12 @@ func (a Ascent) From(ctx context.Context, start []float64) (Peak, error) {
 			p.Pinned = slices.Delete(p.Pinned, at, at+1)
 			continue
 		}
+		if step, pair := p.OffCorner(moving, p.Pinned, a.Allowed, 1e-4+a.Tolerance); step != nil {
+			if p.Pinned = Without(p.Pinned, pair); !a.advance(&p, append(moving, pair...), step) {
+				break
+			}
+			continue
+		}
 		if last := p.along(step, 1); gain > 1e-20 && gain < 1e-4 && a.Allowed(last) {
 			p.Height = a.Measure(last)
 		}

@@ -78,7 +78,11 @@ func (f *fitter) sample(ctx context.Context) (*estimate.Result, error) {
 	if err != nil || result.Verdict == estimate.NotConverged {
 		return result, err
 	}
-	if result.LogLik.Value += f.independent.logBase; p.Face != nil {
+	result.LogLik.Value += f.independent.logBase
+	if trouble, err := f.outweighed(ctx, result); trouble != nil || err != nil {
+		return &estimate.Result{Verdict: estimate.NotConverged, Trouble: trouble, Path: result.Path}, err
+	}
+	if p.Face != nil {
 		result.Coefficients = floats.AddScaledTo(make([]float64, f.Dim()), result.Coefficients, limitPush, p.Face)
 	}
 	return result, nil
@@ -199,6 +203,9 @@ func (f *fitter) releasePinned(ctx context.Context, p *estimate.Problem) error {
 				p.Start, p.Free, f.pinned = inward, free, slices.Delete(f.pinned, at, at+1)
 				break
 			}
+		}
+		if !released && f.slopesOffCorner(sketch, p.Free) {
+			return &estimate.Trouble{Cause: estimate.Cornered, Statistic: f.pinned[0], Coefficients: p.Start}
 		}
 	}
 	return nil

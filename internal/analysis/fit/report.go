@@ -99,6 +99,8 @@ func (f *Fitted) wordTrouble() string {
 		return fmt.Sprintf("The model is degenerate: its chains ran away to networks far denser than the data, driven by %s.", name)
 	case estimate.Outweighed:
 		return fmt.Sprintf("The model is degenerate: where its chains match the data, %s makes a far denser network more probable than all of theirs.", name)
+	case estimate.Cornered:
+		return fmt.Sprintf("The likelihood rises where %s and another fast-growing term only just hold each other back, and no maximum was found there.", name)
 	case estimate.NoMaximum:
 		return fmt.Sprintf("No maximum of the likelihood was found: it may rise without end along %s, as when all weights are equal, "+
 			"or the weights may be on a very different scale from the base.", name)
