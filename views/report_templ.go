@@ -75,7 +75,7 @@ func Blocks(blocks []report.Block, links Links) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else {
+				} else if !links.standalone || !onlyButtons(b) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<section class=\"block\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -1141,6 +1141,11 @@ func standalone(r *report.Report, command string) templ.Component {
 		}
 		return nil
 	})
+}
+
+// onlyButtons reports whether a block is empty in a report that is saved as a file.
+func onlyButtons(b report.Block) bool {
+	return b.Verdict == nil && b.Table == nil && b.Code == nil && len(b.Text)+len(b.Facts)+len(b.Figures) == 0
 }
 
 var _ = templruntime.GeneratedTemplate
