@@ -130,6 +130,8 @@ func (f *Fitted) table(result *Result) *report.Table {
 		places, mark := DecimalPlaces(float64(c.StdError)), Stars(float64(c.P))
 		if c.Offset {
 			mark = "fixed"
+		} else if slices.Contains(f.Weights.AtEdge, c.Name) {
+			mark = "at edge"
 		}
 		if math.Abs(float64(c.Z)) < 1e-9 {
 			c.Estimate, c.Z = 0, 0 // Rounding error would show as 3.90e-17.

@@ -137,6 +137,6 @@ func (f *Fitted) fitGERGM(ctx context.Context, engine *estimate.Engine, m *gergm
 }
 
 func edgeVerdict(names []string) report.Verdict {
-	return report.Verdict{Tone: report.Caution, Headline: "The maximum lies on the edge of where the model exists", Detail: "The likelihood is still rising where " +
+	return report.Verdict{Tone: report.Caution, Headline: "The maximum lies on the edge of where the model is known to exist", Detail: "The likelihood is still rising where " +
 		formula.List(names) + " can go no further, so that value is a limit and not an estimate, and the model does not reproduce that statistic. The notes say more."}
 }

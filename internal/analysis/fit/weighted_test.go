@@ -10,6 +10,7 @@ import (
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/netio"
 	"ergmlab/internal/network"
+	"ergmlab/internal/report"
 	"ergmlab/internal/testenv/testrun"
 )
 
@@ -53,6 +54,10 @@ func TestAMaximumOnTheEdgeIsNoPlainEstimate(t *testing.T) {
 		t.Errorf("at the edge %v, coefficients %v, verdict %+v", got.AtEdge, got.Coefficients, done.Blocks[0].Verdict)
 	}
 	testrun.Mentions(t, done, "hom_star2 rests on the edge")
+	table := done.Blocks[slices.IndexFunc(done.Blocks, func(b report.Block) bool { return b.Table != nil })].Table
+	if row := table.Rows[1]; row[len(row)-1].Text != "at edge" {
+		t.Errorf("the table's row is %v", row)
+	}
 }
 
 func TestBadWeightedFitsAreRefusedBeforeRunning(t *testing.T) {
