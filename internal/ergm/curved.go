@@ -2,7 +2,6 @@ package ergm
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -37,6 +36,12 @@ func (f *fitter) decay(statistic int) float64 {
 	return t.Curve.Decay
 }
 
+// mute reports that a decay's term has no finite coefficient of its own even while the
+// decay is fixed, and so says nothing about it.
+func (f *fitter) mute(statistic int) bool {
+	return !slices.Contains(f.resumeFree, statistic-1) && !f.vanishing[statistic]
+}
+
 // nearEnough is the largest change of a decay that needs no further round: one that the
 // first-order model follows well, or that is lost in the noise of a fit of this precision.
 func (f *fitter) nearEnough(decay, stdError, precision float64) float64 {
@@ -58,9 +63,7 @@ func (f *fitter) fitWithDecays(ctx context.Context) (*estimate.Summary, error) {
 	}
 	for range maxDecayRounds {
 		settled, err := f.scoreDecays(ctx, decays)
-		if trouble := (*estimate.Trouble)(nil); errors.As(err, &trouble) {
-			return f.notConverged(ctx, trouble)
-		} else if err != nil {
+		if err != nil {
 			return nil, err
 		}
 		if settled {
@@ -78,9 +81,7 @@ func (f *fitter) fitNearDecays(ctx context.Context, decays []int) (*estimate.Sum
 			return summary, err
 		}
 		pinned := len(f.pinned)
-		// A term whose coefficient is infinite or redundant says nothing about its decay.
-		telling := slices.DeleteFunc(slices.Clone(decays), func(s int) bool { return math.IsNaN(summary.Rows[s-1].StdError) && !f.vanishing[s] })
-		settled, err := f.moveDecays(telling, summary.Coefficients, summary.Coefficients, summary.Covariance, estimate.Precision)
+		settled, err := f.moveDecays(decays, summary.Coefficients, summary.Coefficients, summary.Covariance, estimate.Precision)
 		if err != nil || settled && len(f.pinned) == pinned {
 			return summary, err
 		}
@@ -94,12 +95,15 @@ func (f *fitter) scoreDecays(ctx context.Context, decays []int) (settled bool, e
 	if err != nil {
 		return false, err
 	}
-	f.resume = sketch.Coefficients
+	f.resume, f.resumeFree = sketch.Coefficients, free
 	decays = slices.DeleteFunc(slices.Clone(decays), func(s int) bool { return f.vanishing[s] })
 	for _, s := range decays {
-		if f.fallen[s] && f.decay(s) == 0 && !slices.Contains(free, s-1) {
-			f.vanishing[s] = true
-			return false, nil
+		if f.decay(s) == 0 && !slices.Contains(free, s-1) {
+			// Only the slope from just above 0 tells whether the decay vanishes.
+			if f.vanishing[s] = f.fallen[s]; !f.fallen[s] {
+				f.model, err = withDecays(f.model, map[int]float64{s: smallDecay / 2})
+			}
+			return false, err
 		}
 		// A decay that the draws cannot tell from the other statistics is left to the last fit.
 		if wider := append(slices.Clone(free), s); slices.Contains(free, s-1) && numeric.Invert(numeric.PickSquare(sketch.Information, wider)) != nil {

@@ -43,8 +43,9 @@ type fitter struct {
 	// lastShifts holds each decay's latest move, and turns counts their changes of direction.
 	lastShifts map[int]float64
 	turns      int
-	// resume holds the coefficients of the latest rough fit.
-	resume []float64
+	// resume holds the coefficients of the latest rough fit, and resumeFree its free ones.
+	resume     []float64
+	resumeFree []int
 	// offTarget is set if no network was found with exactly the target statistics.
 	offTarget bool
 }
@@ -73,6 +74,9 @@ func Fit(ctx context.Context, engine *estimate.Engine, m *model.Model, options O
 		}
 	}
 	summary, err := f.fitWithDecays(ctx)
+	if trouble := (*estimate.Trouble)(nil); errors.As(err, &trouble) {
+		return f.notConverged(ctx, trouble)
+	}
 	if errors.Is(err, logit.ErrImpossible) {
 		err = badinput.Errorf("an infinite offset forbids ties that this network has, or demands ones that it lacks")
 	}
@@ -117,7 +121,7 @@ func dependent(m *model.Model) bool {
 func (f *fitter) candidates(decays bool) []int {
 	var free []int
 	for s := range f.reported {
-		if !slices.Contains(f.offsets, s) && (!f.isDecay(s) || (decays || f.vanishing[s]) && !f.pinned[s]) {
+		if !slices.Contains(f.offsets, s) && (!f.isDecay(s) || (decays && !f.mute(s) || f.vanishing[s]) && !f.pinned[s]) {
 			free = append(free, s)
 		}
 	}

@@ -83,3 +83,23 @@ func TestATargetCannotMoveHeldTies(t *testing.T) {
 		t.Error("21 ties were fitted to networks of 20")
 	}
 }
+
+func TestAnInfiniteTermHasNoDecay(t *testing.T) {
+	net, _ := path(8)
+	for _, formula := range []string{"edges + gwesp", "edges + gwesp(0)"} {
+		got := mustFit(t, bind(t, net, formula, "", model.Unbounded), Options{}, 1)
+		if !math.IsInf(got.Rows[1].Estimate, -1) || !math.IsNaN(got.Rows[2].Estimate) || got.Parameters != 1 {
+			t.Errorf("%s: got %+v and %d parameters", formula, got.Rows, got.Parameters)
+		}
+	}
+}
+
+// At a large decay gwdegree is all but twice the ties.
+func TestARunawayDecayIsAVerdictAndNoError(t *testing.T) {
+	net := network.Empty(6)
+	net.Ties = []network.Tie{{From: 0, To: 1}, {From: 0, To: 5}, {From: 1, To: 5}, {From: 2, To: 3}}
+	got, err := Fit(t.Context(), &estimate.Engine{Seed: 61}, bind(t, net, "edges + gwdegree", "", model.Unbounded), Options{})
+	if err != nil || got.Verdict == estimate.Converged {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -99,6 +99,9 @@ func (s *survey) run(ctx context.Context, safe []float64, free []int, witnesses 
 	for _, statistics := range witnesses {
 		s.note(statistics)
 	}
+	if err := s.challengeRelations(ctx, safe, free); err != nil {
+		return nil, err
+	}
 	for {
 		fit, err := s.judge(ctx, free)
 		if err != nil || fit.Divergence == nil {
@@ -117,6 +120,26 @@ func (s *survey) run(ctx context.Context, safe []float64, free []int, witnesses 
 			return fit, nil
 		}
 	}
+}
+
+// challengeRelations pushes chains both ways along the dependent statistics that seem
+// redundant under fixed counts, where no design vouches for the network's neighbours.
+func (s *survey) challengeRelations(ctx context.Context, safe []float64, free []int) error {
+	if !s.model.Support.FixesCounts() {
+		return nil
+	}
+	fit, err := s.judge(ctx, free)
+	if err != nil {
+		return err
+	}
+	for _, relation := range fit.Collinear {
+		for _, push := range []float64{-4, 4} {
+			if null := relation.Null(); err == nil && s.involvesDependence(null) {
+				err = s.look(ctx, estimate.Observed, floats.AddScaledTo(make([]float64, len(safe)), safe, push, null))
+			}
+		}
+	}
+	return err
 }
 
 // look records a chain's statistics, closely at first and then a sweep apart.

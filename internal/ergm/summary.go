@@ -134,6 +134,9 @@ func (f *fitter) decayRow(summary *estimate.Summary, row estimate.Row, s int, fr
 	}
 	row = estimate.Row{Name: row.Name, Estimate: decay, Working: decay, StdError: math.NaN(), MCError: math.NaN()}
 	switch {
+	case f.mute(s):
+		row.Estimate = math.NaN()
+		summary.Notes = append(summary.Notes, fmt.Sprintf("%s cannot be estimated, since its term has no finite coefficient.", row.Name))
 	case f.pinned[s] && decay == 0:
 		summary.Parameters++
 		summary.Notes = append(summary.Notes, fmt.Sprintf("%s rests at its lower limit, 0, so it has no standard error, and the others' treat it as known.", row.Name))

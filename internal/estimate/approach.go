@@ -31,7 +31,7 @@ func (e *Engine) approach(ctx context.Context, p *Problem) ([]float64, error) {
 	}
 	gain := numeric.Invert(numeric.PickSquare(p.Information, p.Free))
 	if gain == nil {
-		return nil, errors.New("the starting information matrix is singular")
+		return nil, &Trouble{Cause: Unsettled, Statistic: p.Free[len(p.Free)-1], Coefficients: p.Start}
 	}
 	walkers := e.newWalkers(p.Family, Observed)
 	defer dismiss(ctx, walkers)

@@ -57,6 +57,9 @@ func Maximize(ctx context.Context, d *Design, start []float64, free []int) (*Fit
 	}
 	fit := &Fit{}
 	fit.Free, fit.Collinear = d.relations(free, out)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	fit.Coefficients = numeric.Moved(fixed, fit.Free, 1, numeric.Pick(start, fit.Free))
 	if err := fit.climb(ctx, d, out); err != nil {
 		return nil, err
@@ -110,7 +113,7 @@ func (f *Fit) climb(ctx context.Context, d *Design, out []bool) error {
 		step := numeric.Times(inverse, numeric.Pick(gradient, f.Free))
 		gain = floats.Dot(step, numeric.Pick(gradient, f.Free))
 		// Log-odds must not leap so far that the information vanishes.
-		for scale := min(1, 8/d.typicalSwing(numeric.Moved(make([]float64, d.Dim), f.Free, 1, step))); scale > 1e-12; scale /= 2 {
+		for scale := min(1, 8/d.typicalSwing(numeric.Moved(make([]float64, d.Dim), f.Free, 1, step))); scale > 1e-12 && ctx.Err() == nil; scale /= 2 {
 			next := numeric.Moved(f.Coefficients, f.Free, scale, step)
 			if loglik, gradient, information = d.evaluate(next, out, true); loglik >= f.LogLik-1e-12*math.Abs(f.LogLik) {
 				f.Coefficients, f.LogLik = next, loglik
