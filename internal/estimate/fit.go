@@ -119,7 +119,8 @@ func (e *Engine) conclude(ctx context.Context, top *summit, via []float64, resul
 	e.begin("Measuring the log-likelihood", 1, 4000*float64(p.Family.Sweep()))
 	bridge := top.whole.at(via).logRatioTo(top.tilt)
 	bridge.Value += floats.Dot(top.coefficients, p.Observed) - floats.Dot(via, p.Observed)
-	tolerance := p.LogLikTolerance * math.Sqrt(max(0.25, 1-math.Pow(bridge.Error/p.LogLikTolerance, 2)))
+	used := bridge.Error / p.LogLikTolerance
+	tolerance := p.LogLikTolerance * math.Sqrt(max(0.25, 1-used*used))
 
 	data := Measured{Value: floats.Dot(top.coefficients, p.Observed)}
 	if p.Profile != nil {

@@ -93,7 +93,8 @@ func (law *Law) findModes(masses []float64, mean, deviation float64, significant
 		mass, variance := 0.0, 0.0
 		for at := first; at < end; at++ {
 			mass += masses[at]
-			variance += masses[at] * math.Pow((law.Places[at]-mean)/deviation, 2)
+			score := (law.Places[at] - mean) / deviation
+			variance += masses[at] * (score * score)
 		}
 		if mass >= leastModeMass || variance >= leastModeVariance {
 			law.Modes = append(law.Modes, law.Places[peak])

@@ -130,11 +130,11 @@ func (e *Engine) eachTeam(ctx context.Context, teams []*team, task func(at int) 
 	troubles := make([]*Trouble, len(teams))
 	err := parallel.Each(ctx, e.Threads, len(teams), func(at int) error {
 		err := task(at)
-		if troubles[at] = asTrouble(err); err == nil || troubles[at] != nil {
-			dismiss(ctx, teams[at].walkers)
-			return nil
+		if troubles[at] = asTrouble(err); err != nil && troubles[at] == nil {
+			return err
 		}
-		return err
+		dismiss(ctx, teams[at].walkers)
+		return nil
 	})
 	for _, trouble := range troubles {
 		if err == nil && trouble != nil {
@@ -255,7 +255,8 @@ func (e *Engine) reinforce(ctx context.Context, family Family, stations []*stati
 	for at, s := range stations {
 		needs[at] = errors[at] * math.Sqrt(s.draws.steps())
 	}
-	floats.Scale(floats.Sum(needs)/math.Pow(0.96*tolerance, 2), needs)
+	aim := 0.96 * tolerance
+	floats.Scale(floats.Sum(needs)/(aim*aim), needs)
 	type task struct {
 		station *station
 		records int

@@ -138,7 +138,8 @@ func (w *walker) report(ctx context.Context) error {
 
 func (w *walker) extendTrail() {
 	dim := w.trail.Dim
-	records := append(w.trail.Chains[0], w.chain.Statistics()...)
+	records := w.trail.Chains[0]
+	records = append(records, w.chain.Statistics()...)
 	if len(records) > 2*trailLength*dim {
 		for at := range trailLength + 1 {
 			copy(records[at*dim:][:dim], records[2*at*dim:])
