@@ -20,3 +20,6 @@ linters:
         text: "SA1019.*websocket"
 formatters:
   enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -104,7 +104,7 @@ func (c *Chain) Statistics() []float64 {
 			if w.since >= fallBackSweeps*sampler.Sweep(w.bounded) {
 				w.inside, w.since = c.Graph().TieList(), 0
 			}
-		} else if w.credit -= max(stretch, sampler.Sweep(w.bounded)/8); w.credit < 0 || c.Chain.RunWatching(c.ctx, stretch) != nil {
+		} else if w.credit -= max(stretch, sampler.Sweep(w.bounded)/8); w.credit < 0 || c.RunWatching(c.ctx, stretch) != nil {
 			c.takeGuard()
 		}
 	}

@@ -67,7 +67,7 @@ func (e *Engine) LogNormalizer(ctx context.Context, path Path) (Measured, error)
 	}
 	stations = append(stations, ends[1])
 
-	tolerance := math.Sqrt(max(path.Tolerance*path.Tolerance-known.Error*known.Error, path.Tolerance*path.Tolerance/4))
+	tolerance := left(path.Tolerance, known.Error)
 	for {
 		if err := e.scout(ctx, path, stations); err != nil {
 			return Measured{}, err
@@ -92,6 +92,11 @@ func (e *Engine) LogNormalizer(ctx context.Context, path Path) (Measured, error)
 			return Measured{}, err
 		}
 	}
+}
+
+// left is what remains of a tolerance once an independent error is spent, but at least half.
+func left(tolerance, spent float64) float64 {
+	return math.Sqrt(max(tolerance*tolerance-spent*spent, tolerance*tolerance/4))
 }
 
 // take adds draws, made at the station's interval, to those that it has.

@@ -99,7 +99,7 @@ func requireLaw(t *testing.T, s Sampler, want law, draws int) {
 }
 
 func TestWellOrderedIsUniformOnWellOrderedGraphs(t *testing.T) {
-	requireLaw(t, NewWellOrdered(5, 2), lawOf(func(ties []network.Tie) float64 { return ordered(ties) }), 50000)
+	requireLaw(t, NewWellOrdered(5, 2), lawOf(ordered), 50000)
 }
 
 func TestShuffledFavoursGraphsWithManyValidOrders(t *testing.T) {

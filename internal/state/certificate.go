@@ -199,7 +199,7 @@ func (c *certificate) settle(v int32, newTie [2]int32) (placed int, ok bool) {
 	node.status = settled
 	node.later += node.heldNeighbours
 	c.ready = append(c.ready[:0], v)
-	for at := 0; at < len(c.ready); at++ {
+	for at := 0; at < len(c.ready); at++ { //nolint:intrange // relieve lengthens the list
 		u := c.ready[at]
 		for _, link := range c.side.lists[u] {
 			c.relieve(link.Node, at > 0)

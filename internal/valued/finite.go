@@ -55,8 +55,8 @@ func (m *Model) Finite(coefficients []float64) bool {
 	if _, found := m.runaway(coefficients); !found {
 		return true
 	}
-	g, comparable := m.dominating(coefficients)
-	return comparable && g.Finite(m.Network.Size())
+	g, dominated := m.dominating(coefficients)
+	return dominated && g.Finite(m.Network.Size())
 }
 
 func (m *Model) checkFinite(coefficients []float64) error {
