@@ -119,8 +119,7 @@ func (e *Engine) conclude(ctx context.Context, top *summit, via []float64, resul
 	e.begin("Measuring the log-likelihood", 1, 4000*float64(p.Family.Sweep()))
 	bridge := top.whole.at(via).logRatioTo(top.tilt)
 	bridge.Value += floats.Dot(top.coefficients, p.Observed) - floats.Dot(via, p.Observed)
-	used := bridge.Error / p.LogLikTolerance
-	tolerance := p.LogLikTolerance * math.Sqrt(max(0.25, 1-used*used))
+	tolerance := left(p.LogLikTolerance, bridge.Error)
 
 	data := Measured{Value: floats.Dot(top.coefficients, p.Observed)}
 	if p.Profile != nil {

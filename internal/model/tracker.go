@@ -13,9 +13,9 @@ type Tracker struct {
 	table *Table
 	// change holds the latest evaluation. Its tabled statistics stay zero.
 	change []float64
-	// stepwise holds the terms that are not in the table, and untabled their statistics.
+	// stepwise holds the terms that are not in the table, and untabled is change from the first of them.
 	stepwise  []stepwiseTerm
-	untabled  []int
+	untabled  []float64
 	followers []term.Follower
 }
 
@@ -45,8 +45,8 @@ func newTracker(m *Model, empty *state.Graph) *Tracker {
 			tr.followers = append(tr.followers, follower)
 		}
 		tr.stepwise = append(tr.stepwise, stepwiseTerm{evaluator, tr.change[from:to]})
-		for s := from; s < to; s++ {
-			tr.untabled = append(tr.untabled, s)
+		if tr.untabled == nil {
+			tr.untabled = tr.change[from:]
 		}
 	}
 	return tr
@@ -65,9 +65,9 @@ func (tr *Tracker) Evaluate(i, j int32, tied int, coefficients []float64) float6
 	for _, t := range tr.stepwise {
 		t.evaluator.Change(i, j, tied, t.change)
 	}
-	share := 0.0
-	for _, s := range tr.untabled {
-		share += coefficients[s] * tr.change[s]
+	share, own := 0.0, coefficients[len(tr.change)-len(tr.untabled):][:len(tr.untabled)]
+	for s, change := range tr.untabled {
+		share += own[s] * change
 	}
 	return share
 }

@@ -57,10 +57,10 @@ func checkLaw[Cell comparable](t *testing.T, chain *Chain, weights map[Cell]floa
 		if expected := float64(draws) * weight / total; expected < 10 {
 			rareSeen, rareExpected = rareSeen+seen[c], rareExpected+expected
 		} else {
-			chiSquare, cells = chiSquare+math.Pow(seen[c]-expected, 2)/expected, cells+1
+			chiSquare, cells = chiSquare+(seen[c]-expected)*(seen[c]-expected)/expected, cells+1
 		}
 	}
-	chiSquare += math.Pow(rareSeen-rareExpected, 2) / max(1, rareExpected)
+	chiSquare += (rareSeen - rareExpected) * (rareSeen - rareExpected) / max(1, rareExpected)
 	if p := (distuv.ChiSquared{K: cells}).Survival(chiSquare); p < 1e-4 {
 		t.Errorf("chi-square %.0f on %.0f cells (p = %.2g)", chiSquare, cells, p)
 	}
@@ -236,7 +236,7 @@ func TestLargeGraphHasItsLimitingMeans(t *testing.T) {
 		chain.Run(40_000)
 		floats.AddScaled(sums, 1.0/draws, chain.Statistics())
 	}
-	triangles := math.Exp(boost) * math.Pow(meanDegree, 3) / 6
+	triangles := math.Exp(boost) * meanDegree * meanDegree * meanDegree / 6
 	ties := meanDegree*(n-2)/2 + 3*triangles*(1-math.Exp(-boost))
 	if math.Abs(sums[0]-ties) > 5*math.Sqrt(ties/draws) || math.Abs(sums[1]-triangles) > 5*math.Sqrt(triangles/draws) {
 		t.Errorf("means %v, want %v and %v", sums, ties, triangles)

@@ -80,7 +80,7 @@ func defaultMix(m *model.Model) Mix {
 	}
 	mix := Mix{BirthAndDeath: turnSteps}
 	if respondsToClosure(m) && !m.Network.TwoMode() {
-		mix[TwoPath] = turnSteps
+		mix[TwoPath] = turnSteps * 5 / 8
 	}
 	if m.Network.Directed && slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Reciprocity }) {
 		mix[Reciprocate] = turnSteps / 4

@@ -137,25 +137,40 @@ func (s *Side) CountShared(v int32, other *Side, u int32) int {
 
 // AppendShared appends to dst the nodes that CountShared counts.
 func (s *Side) AppendShared(dst []int32, v int32, other *Side, u int32) []int32 {
-	if s.words <= shortRowWords && overlap(s.row(v), other.row(u)) == 0 {
-		return dst
-	}
-	if s.words > shortRowWords || s.folded {
-		if links, side, node := s.shorter(v, other, u); s.folded || len(links) <= s.words {
-			for _, link := range links {
-				if side.hinted(node, link.Node) && (!s.folded || side.HubHas(node, link.Node)) {
-					dst = append(dst, link.Node)
-				}
+	a, b := s.row(v), other.row(u)
+	if s.words <= shortRowWords {
+		// Finding the words that overlap without a branch spares a wrong guess at each.
+		overlapping := uint(0)
+		for w, word := range a {
+			word &= b[w]
+			overlapping |= uint((word|-word)>>63) << (w & 63)
+		}
+		if !s.folded || overlapping == 0 {
+			for ; overlapping != 0; overlapping &= overlapping - 1 {
+				w := bits.TrailingZeros(overlapping)
+				dst = appendBits(dst, w, a[w]&b[w])
 			}
 			return dst
 		}
 	}
-	a, b := s.row(v), other.row(u)
-	b = b[:len(a)]
-	for w, word := range a {
-		for word &= b[w]; word != 0; word &= word - 1 {
-			dst = append(dst, int32(w<<6+bits.TrailingZeros64(word)))
+	if links, side, node := s.shorter(v, other, u); s.folded || len(links) <= s.words {
+		for _, link := range links {
+			if side.hinted(node, link.Node) && (!s.folded || side.HubHas(node, link.Node)) {
+				dst = append(dst, link.Node)
+			}
 		}
+		return dst
+	}
+	for w, word := range a {
+		dst = appendBits(dst, w, word&b[w])
+	}
+	return dst
+}
+
+// appendBits appends the nodes whose bits are set in word w of a row.
+func appendBits(dst []int32, w int, word uint64) []int32 {
+	for ; word != 0; word &= word - 1 {
+		dst = append(dst, int32(w<<6+bits.TrailingZeros64(word)))
 	}
 	return dst
 }

@@ -28,7 +28,8 @@ func TestNearlySingularLikelihoodHasAnHonestError(t *testing.T) {
 		if f.Verdict != estimate.Converged {
 			t.Fatalf("seed %d: verdict %s (%v)", seed, f.Verdict, f.Trouble)
 		}
-		squares += math.Pow((f.LogLik.Value-exact.LogLik.Value)/f.LogLik.Error, 2)
+		score := (f.LogLik.Value - exact.LogLik.Value) / f.LogLik.Error
+		squares += score * score
 	}
 	near(t, "root mean square of the errors, in stated errors", math.Sqrt(squares/seeds), 1, 0.8)
 }
