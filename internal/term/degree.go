@@ -2,6 +2,7 @@ package term
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"ergmlab/internal/formula"
@@ -80,26 +81,39 @@ func (c *call) countBands(r role, bands []band, cats categories, infix string) T
 	for s, b := range bands {
 		entered[s], left[s] = b.from, b.to
 	}
-	t.NewEvaluator = func(g *state.Graph) Evaluator {
-		if r == eitherEnd && len(cats.levels) == 1 && sizes[0] == g.Size() {
-			return &bothBands{g.Out, entered, left}
+	t.NewEvaluator = func(g *state.Graph) Evaluator { return &bandCounts{r, r.side(g), cats.of, entered, left} }
+	// Past the last edge of a band, one more tie changes nothing.
+	n, last := c.net.Size(), 0
+	for _, edge := range slices.Concat(entered, left) {
+		if edge <= n {
+			last = max(last, edge)
 		}
-		return &bandCounts{r, r.side(g), cats.of, entered, left}
+	}
+	if r == eitherEnd && len(cats.levels) == 1 && sizes[0] == n && last*len(bands) <= maxBandSteps {
+		steps := stepTable(last, len(bands), func(degree float64, row []float64) {
+			for s, b := range bands {
+				row[s] = indicator(int(degree)+1 == b.from) - indicator(int(degree)+1 == b.to)
+			}
+		})
+		t.NewEvaluator = func(g *state.Graph) Evaluator { return &bothBands{g.Out, steps, last} }
 	}
 	return t
 }
 
-// bothBands is bandCounts for its commonest case.
+const maxBandSteps = 1 << 16
+
+// bothBands is bandCounts for its commonest case, by table.
 type bothBands struct {
-	side          *state.Side
-	entered, left []int
+	side  *state.Side
+	steps []float64
+	last  int
 }
 
 func (e *bothBands) Change(i, j int32, tied int, dst []float64) {
-	a, b := e.side.Degree(i)-tied+1, e.side.Degree(j)-tied+1
-	left, dst := e.left[:len(e.entered)], dst[:len(e.entered)]
-	for s, entered := range e.entered {
-		dst[s] = float64(one(a == entered) + one(b == entered) - one(a == left[s]) - one(b == left[s]))
+	first := e.steps[min(e.side.Degree(i)-tied, e.last)*len(dst):][:len(dst)]
+	second := e.steps[min(e.side.Degree(j)-tied, e.last)*len(dst):][:len(dst)]
+	for s, step := range first {
+		dst[s] = step + second[s]
 	}
 }
 
