@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -71,6 +72,10 @@ func (top *summit) law() *Law {
 		})
 	}
 	law.findModes(masses, observed+a.place(top.mean), deviation, significant)
+	// Smoothing spills past the values that were drawn, to ones that may be impossible.
+	from, _ := slices.BinarySearch(law.Places, low-spacing/2)
+	to, _ := slices.BinarySearch(law.Places, high+spacing/2)
+	law.Places, law.Density = law.Places[from:to], law.Density[from:to]
 	return law
 }
 

@@ -45,7 +45,7 @@ func (f *Fitted) diagnosticBlocks(diagnostics []Diagnostic) []report.Block {
 		return []report.Block{{
 			Heading: "Diagnostics",
 			Verdict: &report.Verdict{Tone: report.Good, Headline: fmt.Sprintf("The chains made %d round trips across the law", f.RoundTrips),
-				Detail: "Ordinary chains were too slow here, or stuck in one mode. These chains were steered to range evenly over " + f.lawAxis() +
+				Detail: "Ordinary chains were too slow here, or stuck in one mode. These chains were steered to cross the whole law" +
 					", and their draws were weighted back to the model, so they swing wider than the fitted law. " +
 					"Fresh chains from sparse and dense starts came into the range that they cover."},
 			Figures: TraceFigures(f.Statistics, f.Check, f.Target),
