@@ -11,7 +11,7 @@ import (
 
 const (
 	// watchedTies is the size from which chains first try to do without a guard.
-	watchedTies = 5000
+	watchedTies = 1500
 	// fallBackSweeps is how old the network to fall back on may grow.
 	fallBackSweeps = 8
 )
