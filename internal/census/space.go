@@ -119,6 +119,9 @@ type Measure struct{ tracker *model.Tracker }
 // NewMeasure returns a Measure of the model's statistics.
 func NewMeasure(ctx context.Context, m *model.Model) (Measure, error) {
 	tracker, err := m.Track(ctx, nil)
+	if err == nil {
+		tracker.Graph.KeepSlots(true)
+	}
 	return Measure{tracker}, err
 }
 

@@ -167,6 +167,7 @@ func (a *anchor) logChanceWithin(ctx context.Context, m *model.Model, coefficien
 	}
 	chain.SetCoefficients(coefficients)
 	sweep := sampler.Sweep(m)
+	chain.Tune(min(sweep, 1<<13))
 	err = chain.RunWatching(ctx, 16*sweep)
 	var outcomes []float64
 	// The pilot's draws decide only whether to go on, so they do not bias the measurement.

@@ -19,9 +19,6 @@ type Family struct {
 	Model *model.Model
 	// MaxTies is the number past which a chain has escaped.
 	MaxTies int
-	// Watch lets the chains of a large bounded model leave the bound between readings
-	// of their statistics, which is much faster. Their graphs are then of use only at those.
-	Watch bool
 }
 
 // NewFamily returns the family whose chains escape at several times the observed ties.
@@ -58,7 +55,7 @@ func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients
 	}
 	chain := &Chain{ctx: ctx, maxTies: f.MaxTies}
 	var err error
-	shaped, watch := start.Saved == nil && (start.Origin == estimate.Sparse || start.Origin == estimate.Dense), f.Watch && watchable(f.Model)
+	shaped, watch := start.Saved == nil && (start.Origin == estimate.Sparse || start.Origin == estimate.Dense), watchable(f.Model)
 	if shaped || !watch {
 		if chain.Chain, err = sampler.New(ctx, f.Model, ties, random); err != nil {
 			return nil, err
@@ -79,7 +76,8 @@ func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients
 	return chain, err
 }
 
-// Chain is a sampler.Chain as the estimator sees it.
+// Chain is a sampler.Chain as the estimator sees it. That of a large bounded model may leave
+// the bound between calls of Statistics, so its graph is of use only just after one.
 type Chain struct {
 	*sampler.Chain
 	// ctx is that of the run that the chain serves.

@@ -24,7 +24,6 @@ type problem struct {
 // witnesses holds the statistics of networks that are known to be in the support.
 func (f *fitter) pose(ctx context.Context, free []int, witnesses [][]float64) (*problem, error) {
 	m, family := f.model, NewFamily(f.model)
-	family.Watch = true
 	statistics, err := m.Statistics(ctx, m.Network.Ties)
 	if err != nil {
 		return nil, err

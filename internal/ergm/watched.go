@@ -100,9 +100,14 @@ func (c *Chain) Statistics() []float64 {
 	for w := c.watch; c.watch != nil && w.unchecked > 0; {
 		stretch := w.unchecked
 		if c.Graph().Within(w.bounded.Support.K) {
-			w.credit, w.unchecked = w.credit+stretch/2, 0
+			// A peeling costs about as much as guarding a fiftieth of a sweep.
+			w.credit, w.unchecked = w.credit+stretch-sampler.Sweep(w.bounded)/50, 0
 			if w.since >= fallBackSweeps*sampler.Sweep(w.bounded) {
 				w.inside, w.since = c.Graph().TieList(), 0
+			}
+			if w.credit < 0 {
+				w.inside, w.since = c.Graph().TieList(), 0
+				c.takeGuard()
 			}
 		} else if w.credit -= max(stretch, sampler.Sweep(w.bounded)/8); w.credit < 0 || c.RunWatching(c.ctx, stretch) != nil {
 			c.takeGuard()

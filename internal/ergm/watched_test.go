@@ -69,9 +69,7 @@ func TestTheSurveyOfALargeNetworkKeepsTheBound(t *testing.T) {
 		net.Ties = append(net.Ties, network.Tie{From: v, To: v + 1})
 	}
 	m := bind(t, net, "edges + triangle", "", 1)
-	family := NewFamily(m)
-	family.Watch = true
-	s := &survey{fitter: &fitter{engine: &estimate.Engine{Seed: 1}}, family: family, centre: []float64{watchedTies, 0}}
+	s := &survey{fitter: &fitter{engine: &estimate.Engine{Seed: 1}}, family: NewFamily(m), centre: []float64{watchedTies, 0}}
 	if err := s.look(t.Context(), estimate.Observed, []float64{-9, 5}); err != nil {
 		t.Fatal(err)
 	}

@@ -78,7 +78,7 @@ func (e *Engine) MixingTime(ctx context.Context, family Family, coefficients []f
 
 func (e *Engine) fitPlain(ctx context.Context, p *Problem, start []float64, canFlatten bool) (*Result, error) {
 	e.begin("Estimating", 0.3, 4000*float64(p.Family.Sweep()))
-	top, time, err := (&search{engine: e, problem: p, precision: Precision, canFlatten: canFlatten}).plain(ctx, start)
+	top, time, err := (&search{engine: e, problem: p, precision: plainPrecision, canFlatten: canFlatten}).plain(ctx, start)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,19 @@ func (e *Engine) fitPlain(ctx context.Context, p *Problem, start []float64, canF
 	if err != nil {
 		return nil, err
 	}
-	return e.conclude(ctx, top, top.coefficients, &Result{Method: MonteCarlo, Check: check})
+	return e.conclude(ctx, top, top.pathEnd(run{law{coefficients: top.coefficients}, check, check.steps() / time}), &Result{Method: MonteCarlo, Check: check})
+}
+
+// pathEnd returns the longest run from which the pool carries the normaliser to the top
+// with next to no error. The path to the likelihood can end there, on draws already made.
+func (top *summit) pathEnd(atTop run) run {
+	best := atTop
+	for _, r := range top.whole.runs {
+		if r.worth > best.worth && top.whole.at(r.coefficients).logRatioTo(top.tilt).Error < top.LogLikTolerance/5 {
+			best = r
+		}
+	}
+	return best
 }
 
 // flattest returns a coefficient in which the likelihood of partly observed data has all
@@ -106,13 +118,13 @@ func (e *Engine) fitFlat(ctx context.Context, p *Problem, start, mustCover []flo
 	if err != nil {
 		return nil, err
 	}
-	return e.conclude(ctx, top, f.landscape.calm(top.coefficients), &Result{Method: FlatHistogram, Check: f.runs[len(f.runs)-1].Draws, RoundTrips: f.roundTrips})
+	return e.conclude(ctx, top, run{law: law{coefficients: f.landscape.calm(top.coefficients)}}, &Result{Method: FlatHistogram, Check: f.runs[len(f.runs)-1].Draws, RoundTrips: f.roundTrips})
 }
 
-// conclude fills in the result. The normaliser is integrated up to the coefficients
-// via, and the pooled draws carry it from there to the estimate.
-func (e *Engine) conclude(ctx context.Context, top *summit, via []float64, result *Result) (*Result, error) {
-	p := top.Problem
+// conclude fills in the result. The normaliser is integrated up to the end's coefficients,
+// where it may have draws, and the pool carries it from there to the estimate.
+func (e *Engine) conclude(ctx context.Context, top *summit, end run, result *Result) (*Result, error) {
+	p, via := top.Problem, end.coefficients
 	if flat := top.flattest(); flat >= 0 {
 		return nil, &Trouble{Cause: Levelled, Statistic: flat, Coefficients: top.coefficients, beyondReach: true}
 	}
@@ -132,11 +144,7 @@ func (e *Engine) conclude(ctx context.Context, top *summit, via []float64, resul
 		}
 		tolerance *= 0.9
 	}
-	atEnd := result.Check
-	if result.Method == FlatHistogram {
-		atEnd = nil
-	}
-	normalizer, err := e.normalize(ctx, p, p.Family, via, atEnd, tolerance)
+	normalizer, err := e.normalize(ctx, p, p.Family, via, end.Draws, tolerance)
 	if err != nil {
 		return nil, err
 	}

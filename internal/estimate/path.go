@@ -44,8 +44,39 @@ const (
 	maxStations   = 129
 )
 
-// LogNormalizer integrates the mean statistics along a path. Between stations it uses
-// the cubic Hermite rule, whose slopes are the variances. Stations are added where the
+// rule is a way to integrate the mean statistics from stations along a curve.
+type rule interface {
+	// between returns the station halfway between two, as the rule spaces them.
+	between(a, b *station) *station
+	integral(stations []*station) float64
+	// errors returns each station's share of the integral's Monte Carlo error.
+	errors(stations []*station) []float64
+	// refine adds stations unless the rule's own error is small beside the noise.
+	refine(stations []*station, noise float64) []*station
+}
+
+// curve gives the coefficients at each position from 0 to 1.
+type curve func(position float64) []float64
+
+func (c curve) station(position float64) *station {
+	return &station{position: position, coefficients: c(position)}
+}
+
+// halve adds a station after each one that is chosen.
+func halve(r rule, stations []*station, chosen func(line int) bool) []*station {
+	finer := stations[:1:1]
+	for line, to := range stations[1:] {
+		if chosen(line) {
+			finer = append(finer, r.between(stations[line], to))
+		}
+		finer = append(finer, to)
+	}
+	return finer
+}
+
+func everyLine(int) bool { return true }
+
+// LogNormalizer integrates the mean statistics along a path. Stations are added while the
 // rule is rough, and draws go where they lower the error most.
 func (e *Engine) LogNormalizer(ctx context.Context, path Path) (Measured, error) {
 	known := path.From.LogNormalizer
@@ -60,25 +91,24 @@ func (e *Engine) LogNormalizer(ctx context.Context, path Path) (Measured, error)
 	if err := e.scout(ctx, path, ends); err != nil {
 		return Measured{}, err
 	}
-	place := path.curve(ends[0], ends[1])
-	stations := []*station{ends[0]}
-	for at := 1; at < firstStations-1; at++ {
-		stations = append(stations, place(float64(at)/(firstStations-1)))
+	way := path.curve(ends[0], ends[1])
+	var method rule = hermite{way, path.Allowed != nil}
+	if spectral := (chebyshev{way}); path.Allowed == nil && spectral.suits(ends) {
+		method = spectral
 	}
-	stations = append(stations, ends[1])
+	stations := ends
+	for len(stations) < firstStations {
+		stations = halve(method, stations, everyLine)
+	}
 
 	tolerance := left(path.Tolerance, known.Error)
 	for {
 		if err := e.scout(ctx, path, stations); err != nil {
 			return Measured{}, err
 		}
-		errors := stationErrors(stations)
+		errors := method.errors(stations)
 		total := floats.Norm(errors, 2)
-		finer := refine(stations, place, max(total, tolerance))
-		if path.Allowed != nil && len(finer) == len(stations) {
-			finer = halve(stations, place, func(pair int) bool { return steep(stations[2*pair:][:3]) })
-		}
-		if len(finer) > len(stations) {
+		if finer := method.refine(stations, max(total, tolerance)); len(finer) > len(stations) {
 			if len(finer) > maxStations {
 				return Measured{}, &Trouble{Cause: Disagreed, Coefficients: path.To}
 			}
@@ -86,7 +116,7 @@ func (e *Engine) LogNormalizer(ctx context.Context, path Path) (Measured, error)
 			continue
 		}
 		if total <= tolerance {
-			return Measured{known.Value + integral(stations...), math.Hypot(total, known.Error)}, nil
+			return Measured{known.Value + method.integral(stations), math.Hypot(total, known.Error)}, nil
 		}
 		if err := e.reinforce(ctx, path.Family, stations, errors, tolerance); err != nil {
 			return Measured{}, err
@@ -116,8 +146,12 @@ func (e *Engine) scout(ctx context.Context, path Path, stations []*station) erro
 	for _, s := range slices.Backward(stations) {
 		if s.draws == nil {
 			scouts := e.newTeam(path.Family, Observed)
-			// Most stations mix faster than the estimate does.
-			scouts.time /= 2
+			// Chains mix within about a sweep at the anchor, and slow down late on the way.
+			sweep := float64(path.Family.Sweep())
+			scouts.time = 2 * sweep
+			if last := stations[len(stations)-1]; last.draws != nil {
+				scouts.time = sweep * math.Pow(max(1, last.time/sweep), s.position*s.position)
+			}
 			fresh, teams = append(fresh, s), append(teams, scouts)
 		}
 	}
@@ -149,9 +183,9 @@ func (e *Engine) eachTeam(ctx context.Context, teams []*team, task func(at int) 
 	return err
 }
 
-// curve returns the stations of a cubic that leaves and arrives in the directions
+// curve returns a cubic that leaves and arrives in the directions
 // which keep the bending statistics' means still.
-func (path Path) curve(first, last *station) func(position float64) *station {
+func (path Path) curve(first, last *station) curve {
 	whole := floats.SubTo(make([]float64, len(path.To)), path.To, path.From.Coefficients)
 	detour := func(end *station) []float64 {
 		if len(path.Bend) > 0 {
@@ -174,83 +208,7 @@ func (path Path) curve(first, last *station) func(position float64) *station {
 			bend /= 2
 		}
 	}
-	return func(u float64) *station {
-		return &station{position: u, coefficients: bounds.inside(at(u, 0), at(u, bend))}
-	}
-}
-
-func (s *station) towards(other *station) []float64 {
-	return floats.SubTo(make([]float64, len(s.coefficients)), other.coefficients, s.coefficients)
-}
-
-// integral follows straight lines from station to station.
-func integral(stations ...*station) float64 {
-	sum := 0.0
-	for at, to := range stations[1:] {
-		from := stations[at]
-		line := from.towards(to)
-		sum += (floats.Dot(line, from.mean)+floats.Dot(line, to.mean))/2 +
-			(numeric.Quadratic(from.covariance, line)-numeric.Quadratic(to.covariance, line))/12
-	}
-	return sum
-}
-
-// stationErrors returns each station's share of the integral's Monte Carlo error.
-func stationErrors(stations []*station) []float64 {
-	errors := make([]float64, len(stations))
-	for at, s := range stations {
-		arriving, leaving := stations[max(0, at-1)].towards(s), s.towards(stations[min(len(stations)-1, at+1)])
-		meanArriving, meanLeaving := floats.Dot(arriving, s.mean), floats.Dot(leaving, s.mean)
-		errors[at] = s.draws.Map(func(row []float64) float64 {
-			a, b := floats.Dot(arriving, row)-meanArriving, floats.Dot(leaving, row)-meanLeaving
-			return (a+b)/2 + (b*b-a*a)/12
-		}).MeanError()
-	}
-	return errors
-}
-
-// refine halves both lines of each pair whose middle station changes the integral much.
-// Halving cuts the rule's error sixteenfold, which turns that change into an estimate of it.
-func refine(stations []*station, place func(float64) *station, noise float64) []*station {
-	pairs := len(stations) / 2
-	roughness, total := make([]float64, pairs), 0.0
-	for pair := range pairs {
-		a, b, c := stations[2*pair], stations[2*pair+1], stations[2*pair+2]
-		roughness[pair] = math.Abs(integral(a, b, c)-integral(a, c)) / 15
-		total += roughness[pair]
-	}
-	if total <= noise/3 {
-		return stations
-	}
-	return halve(stations, place, func(pair int) bool { return roughness[pair] >= total/float64(2*pairs) })
-}
-
-// steep reports whether the variance along some line both matters and changes manyfold, as it
-// does near the edge of what is allowed. There the rule's error hides in the noise of that variance.
-func steep(stations []*station) bool {
-	const negligible, manyfold = 0.25, 4
-	for at, to := range stations[1:] {
-		line := stations[at].towards(to)
-		first, last := numeric.Quadratic(stations[at].covariance, line), numeric.Quadratic(to.covariance, line)
-		if max(first, last) > manyfold*min(first, last)+negligible {
-			return true
-		}
-	}
-	return false
-}
-
-// halve adds a station to both lines of each chosen pair.
-func halve(stations []*station, place func(float64) *station, chosen func(pair int) bool) []*station {
-	finer := stations[:1:1]
-	for pair := range len(stations) / 2 {
-		for at := 2 * pair; at < 2*pair+2; at++ {
-			if chosen(pair) {
-				finer = append(finer, place((stations[at].position+stations[at+1].position)/2))
-			}
-			finer = append(finer, stations[at+1])
-		}
-	}
-	return finer
+	return func(u float64) []float64 { return bounds.inside(at(u, 0), at(u, bend)) }
 }
 
 // reinforce shares out new draws so as to reach the tolerance in the fewest steps.

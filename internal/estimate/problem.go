@@ -124,3 +124,6 @@ type Measured struct{ Value, Error float64 }
 
 // Precision is the Monte Carlo error allowed in each coefficient, in standard errors.
 const Precision = 0.05
+
+// plainPrecision is the finer limit of ordinary chains, which puts their error below R ergm's.
+const plainPrecision = 0.035

@@ -96,7 +96,7 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, 
 			break
 		}
 		if top != nil {
-			roughness := s.roughness(top, top.coefficients)
+			roughness := max(s.roughness(top, top.coefficients), s.roughnessOfMeans(top))
 			if roughness <= 1 {
 				return top, chains.time, nil
 			}
@@ -148,6 +148,22 @@ func (s *search) roughness(top *summit, from []float64) float64 {
 		roughness = max(roughness, top.whole.at(from).logRatioTo(top.tilt).Error/(0.8*top.LogLikTolerance))
 	}
 	return roughness
+}
+
+// roughnessOfMeans is roughness for the fitted means of the statistics. They can mix far more
+// slowly than the coefficients' errors show, and the standard errors rest on them too.
+func (s *search) roughnessOfMeans(top *summit) (roughness float64) {
+	const affordableSteps = 6e7
+	if s.precision > Precision {
+		return 0
+	}
+	covariance := top.tilt.covariance()
+	for _, c := range top.Free {
+		alone := make([]float64, len(top.Observed))
+		alone[c] = 1
+		roughness = max(roughness, top.errorAlong(alone)/math.Sqrt(covariance.At(c, c))/Precision)
+	}
+	return min(roughness, math.Sqrt(affordableSteps/top.whole.steps()))
 }
 
 // advance returns the next move and, if that reaches the top, the top.

@@ -13,9 +13,14 @@ type Tracker struct {
 	table *Table
 	// change holds the latest evaluation. Its tabled statistics stay zero.
 	change []float64
-	// stepwise holds the terms that are not in the table, and untabled is change from the first of them.
-	stepwise  []stepwiseTerm
-	untabled  []float64
+	// stepwise holds the terms that are in neither table. untabled is the part of change that
+	// they span, from the statistic first on.
+	first    int
+	stepwise []stepwiseTerm
+	untabled []float64
+	// weights are the coefficients of untabled.
+	weights   []float64
+	byDegree  *degreeTable
 	followers []term.Follower
 }
 
@@ -30,7 +35,7 @@ type byValue func(i, j int32, dst []float64)
 func (value byValue) Change(i, j int32, _ int, dst []float64) { value(i, j, dst) }
 
 func newTracker(m *Model, empty *state.Graph) *Tracker {
-	tr := &Tracker{Graph: empty, table: m.Table, Statistics: Unshared(m.Dim()), change: Unshared(m.Dim())}
+	tr := &Tracker{Graph: empty, table: m.Table, first: m.Dim(), Statistics: Unshared(m.Dim()), change: Unshared(m.Dim())}
 	for t, bound := range m.Terms {
 		from, to := m.Span(t)
 		copy(tr.Statistics[from:to], bound.Empty)
@@ -44,12 +49,27 @@ func newTracker(m *Model, empty *state.Graph) *Tracker {
 		if follower, ok := evaluator.(term.Follower); ok {
 			tr.followers = append(tr.followers, follower)
 		}
-		tr.stepwise = append(tr.stepwise, stepwiseTerm{evaluator, tr.change[from:to]})
-		if tr.untabled == nil {
-			tr.untabled = tr.change[from:]
+		if steps, ok := evaluator.(term.ByDegree); ok {
+			if tr.byDegree == nil {
+				tr.byDegree = &degreeTable{graph: empty, twoMode: m.Network.TwoMode(), coefficients: make([]float64, m.Dim())}
+			}
+			tr.byDegree.terms = append(tr.byDegree.terms, degreeTerm{steps, from, to})
+			continue
 		}
+		tr.stepwise = append(tr.stepwise, stepwiseTerm{evaluator, tr.change[from:to]})
+		tr.first = min(tr.first, from)
+		tr.untabled = tr.change[tr.first:to]
 	}
+	tr.weights = make([]float64, len(tr.untabled))
 	return tr
+}
+
+// Weigh sets the coefficients that Evaluate uses, which start at zero.
+func (tr *Tracker) Weigh(coefficients []float64) {
+	copy(tr.weights, coefficients[tr.first:])
+	if tr.byDegree != nil {
+		tr.byDegree.weigh(coefficients)
+	}
 }
 
 // Unshared returns a vector with cache lines to itself, so that chains which write
@@ -61,13 +81,16 @@ func Unshared(n int) []float64 {
 
 // Evaluate finds what the tie from i to j adds to the untabled statistics, and returns
 // their share of its log-odds. tied is 1 if the graph has the tie, else 0.
-func (tr *Tracker) Evaluate(i, j int32, tied int, coefficients []float64) float64 {
+func (tr *Tracker) Evaluate(i, j int32, tied int) (share float64) {
+	if tr.byDegree != nil {
+		share = tr.byDegree.evaluate(i, j, tied)
+	}
 	for _, t := range tr.stepwise {
 		t.evaluator.Change(i, j, tied, t.change)
 	}
-	share, own := 0.0, coefficients[len(tr.change)-len(tr.untabled):][:len(tr.untabled)]
+	weights := tr.weights[:len(tr.untabled)]
 	for s, change := range tr.untabled {
-		share += own[s] * change
+		share += weights[s] * change
 	}
 	return share
 }
@@ -77,6 +100,13 @@ func (tr *Tracker) Evaluate(i, j int32, tied int, coefficients []float64) float6
 func (tr *Tracker) Shift(dst, from []float64, kind int32, sign float64) {
 	row := tr.table.Row(kind)
 	dst, from, change := dst[:len(row)], from[:len(row)], tr.change[:len(row)]
+	if d := tr.byDegree; d != nil {
+		sender, receiver := d.senders.row(len(row)), d.receivers.row(len(row))
+		for s, tabled := range row {
+			dst[s] = from[s] + sign*(tabled+change[s]+sender[s]+receiver[s])
+		}
+		return
+	}
 	for s, tabled := range row {
 		dst[s] = from[s] + sign*(tabled+change[s])
 	}
@@ -91,9 +121,16 @@ func (tr *Tracker) Insert(i, j, kind int32) {
 	}
 }
 
+// UnknownSlot makes Delete look the tie up.
+const UnknownSlot = -1
+
 // Delete removes the tie last evaluated, which is in the given slot.
 func (tr *Tracker) Delete(i, j, kind int32, slot int) {
-	tr.Graph.RemoveSlot(slot)
+	if slot == UnknownSlot {
+		tr.Graph.Remove(i, j)
+	} else {
+		tr.Graph.RemoveSlot(slot)
+	}
 	tr.Shift(tr.Statistics, tr.Statistics, kind, -1)
 	for _, f := range tr.followers {
 		f.Toggled(i, j, false)
@@ -102,14 +139,14 @@ func (tr *Tracker) Delete(i, j, kind int32, slot int) {
 
 // Add evaluates and adds an absent tie.
 func (tr *Tracker) Add(i, j int32) {
-	tr.Evaluate(i, j, 0, tr.change)
+	tr.Evaluate(i, j, 0)
 	tr.Insert(i, j, tr.table.Kind(i, j))
 }
 
 // Remove evaluates and removes a tie.
 func (tr *Tracker) Remove(i, j int32) {
-	tr.Evaluate(i, j, 1, tr.change)
-	tr.Delete(i, j, tr.table.Kind(i, j), tr.Graph.Slot(i, j))
+	tr.Evaluate(i, j, 1)
+	tr.Delete(i, j, tr.table.Kind(i, j), UnknownSlot)
 }
 
 // Change fills dst with the statistics of the graph with the tie from i to j, less
@@ -119,7 +156,7 @@ func (tr *Tracker) Change(i, j int32, dst []float64) {
 	if tr.Graph.Has(i, j) {
 		tied = 1
 	}
-	tr.Evaluate(i, j, tied, tr.change)
+	tr.Evaluate(i, j, tied)
 	clear(dst)
 	tr.Shift(dst, dst, tr.table.Kind(i, j), 1)
 }

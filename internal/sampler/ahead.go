@@ -1,8 +1,8 @@
 package sampler
 
 import (
+	"ergmlab/internal/block"
 	"ergmlab/internal/rng"
-	"ergmlab/internal/state"
 )
 
 // Random choices are made a batch ahead of their use. That takes them off the path that
@@ -34,41 +34,57 @@ func (c *Chain) refillBirths() {
 	}
 	if q.left = batch; c.graph.Large() {
 		for _, b := range &q.drawn {
-			c.fetched += c.graph.Out.Fetch(b.i) + c.graph.In.Fetch(b.j)
+			c.graph.Fetch(b.i, b.j)
 		}
 	}
 }
 
-// endQueue holds uniform draws below bound, each with spare random bits. One that falls
-// among the graph's tie ends when it is used is uniform on them.
+// endQueue holds uniform draws among the tie ends that a tieQueue had and those that it was
+// soon to have, each with spare random bits. One that is in the queue when used is uniform on it.
 type endQueue struct {
 	ends        [batch]int
 	spare       [batch]uint64
 	left, bound int
 }
 
-// nextEnd returns a uniform tie end of a graph that has ties, and spare random bits.
-func (c *Chain) nextEnd(g *state.Graph, q *endQueue) (end int, spare uint64) {
-	ends := 2 * g.Ties()
-	if g.Large() {
-		if q.left == 0 || ends > q.bound {
-			c.refillEnds(g, q)
+// nextEnd returns the nodes of a uniform tie in random order, and spare random bits.
+func (c *Chain) nextEnd() (i, j int32, spare uint64) {
+	ties, q := &c.renewal.queue, &c.renewal.ends
+	first, after, end := 2*ties.head, 2*ties.tail, -1
+	if c.graph.Large() {
+		if q.left == 0 || after > q.bound {
+			c.refillEnds()
 		}
-		if q.left--; q.ends[q.left] < ends {
-			return q.ends[q.left], q.spare[q.left]
-		}
+		q.left--
+		end, spare = q.ends[q.left], q.spare[q.left]
 	}
-	return rng.Split(c.random.Uint64(), ends)
+	if end < first || end >= after {
+		end, spare = rng.Split(c.random.Uint64(), after-first)
+		end += first
+	}
+	i, j = ties.end(end)
+	return i, j, spare
 }
 
-func (c *Chain) refillEnds(g *state.Graph, q *endQueue) {
-	ends := 2 * g.Ties()
-	q.left, q.bound = batch, ends+4*batch
+// refillEnds fetches in three stages, since each reads what the one before brought.
+func (c *Chain) refillEnds() {
+	ties, q, skeleton := &c.renewal.queue, &c.renewal.ends, c.fence.skeleton
+	first := 2 * ties.head
+	q.left, q.bound = batch, 2*ties.tail+32*batch
 	for at := range q.ends {
-		q.ends[at], q.spare[at] = rng.Split(c.random.Uint64(), q.bound)
+		q.ends[at], q.spare[at] = rng.Split(c.random.Uint64(), q.bound-first)
+		q.ends[at] += first
+	}
+	for at := 0; at < batch; at += 4 {
+		place := func(next int) *int32 { return &ties.at(q.ends[at+next] >> 1).nodes[0] }
+		block.Fetch(place(0), place(1), place(2), place(3))
 	}
 	for _, end := range &q.ends {
-		i, j := g.Tie(min(end, ends-1) / 2)
-		c.fetched += g.Out.Fetch(i) + g.In.Fetch(j)
+		skeleton.Fetch(ties.end(end))
+	}
+	for at, end := range &q.ends {
+		if i, middle := ties.end(end); skeleton.Out.Degree(middle) > 0 {
+			c.graph.Fetch(i, otherThan(i, skeleton.Out.Neighbours(middle), q.spare[at]))
+		}
 	}
 }

@@ -25,17 +25,14 @@ type Chain struct {
 	coefficients []float64
 	// logOdds holds each kind's tabled share of the log-odds. It is NaN for a fixed
 	// kind, which fails the Metropolis test in both directions.
-	logOdds []float64
-	births  births
-	// The queues are of births, of ties to remove and of two-paths; fetched is their by-product.
-	birthQueue            birthQueue
-	deathQueue, pathQueue endQueue
-	fetched               uint64
-	// closingGain is a generous guess at what the untabled terms give a tie that closes a two-path.
-	closingGain float64
+	logOdds    []float64
+	births     births
+	birthQueue birthQueue
 	// growing is the direction that birth and death keeps until a move is refused.
 	growing bool
 	logs    logTable
+
+	renewal renewal
 
 	mix      Mix
 	schedule []turn
@@ -67,7 +64,7 @@ func New(ctx context.Context, m *model.Model, ties []network.Tie, random *rng.St
 	c := &Chain{
 		model: m, tracker: tracker, graph: tracker.Graph, table: m.Table, random: *random,
 		coefficients: make([]float64, m.Dim()), logOdds: make([]float64, len(m.Table.Kinds)),
-		proposed: model.Unshared(m.Dim()), births: newBirths(m.Table), closingGain: math.Inf(1),
+		proposed: model.Unshared(m.Dim()), births: newBirths(m.Table),
 	}
 	if c.fence, err = newFence(m, c.graph); err != nil {
 		return nil, err
@@ -86,12 +83,19 @@ func (c *Chain) SetCoefficients(coefficients []float64) {
 			c.logOdds[kind] = math.NaN()
 		}
 	}
+	c.tracker.Weigh(coefficients)
 	c.births.weigh(c.table, coefficients)
 	c.birthQueue.left = 0
+	if c.mix[renew] > 0 {
+		c.renewal.weigh(&c.births)
+	}
 }
 
 // SetBias adds a bias to the law, or removes it if nil.
-func (c *Chain) SetBias(bias Bias) { c.bias, c.logWeight, c.closingGain = bias, 0, math.Inf(1) }
+func (c *Chain) SetBias(bias Bias) {
+	c.bias, c.logWeight = bias, 0
+	c.stopRenewal()
+}
 
 // Statistics returns the current statistics. The slice changes as the chain runs.
 func (c *Chain) Statistics() []float64 { return c.tracker.Statistics }
@@ -139,7 +143,7 @@ func (c *Chain) RunWatching(ctx context.Context, steps int) error {
 // tryAdding puts an absent tie to the Metropolis test. logHastings is the log of the
 // reverse proposal's probability over this one's.
 func (c *Chain) tryAdding(i, j, kind int32, logHastings float64) bool {
-	logRatio := logHastings + c.logOdds[kind] + c.tracker.Evaluate(i, j, 0, c.coefficients)
+	logRatio := logHastings + c.logOdds[kind] + c.tracker.Evaluate(i, j, 0)
 	logWeight := 0.0
 	if c.bias != nil {
 		logWeight = c.proposedWeight(kind, 1)
@@ -154,21 +158,15 @@ func (c *Chain) tryAdding(i, j, kind int32, logHastings float64) bool {
 	return true
 }
 
-// unknownSlot makes tryRemoving look the tie up, which it does only on acceptance.
-const unknownSlot = -1
-
 // tryRemoving is tryAdding for a tie that is present.
 func (c *Chain) tryRemoving(i, j, kind int32, slot int, logHastings float64) bool {
-	logRatio := logHastings - c.logOdds[kind] - c.tracker.Evaluate(i, j, 1, c.coefficients)
+	logRatio := logHastings - c.logOdds[kind] - c.tracker.Evaluate(i, j, 1)
 	logWeight := 0.0
 	if c.bias != nil {
 		logWeight = c.proposedWeight(kind, -1)
 	}
 	if !c.random.Accept(logRatio + logWeight - c.logWeight) {
 		return false
-	}
-	if slot == unknownSlot {
-		slot = c.graph.Slot(i, j)
 	}
 	if c.fence.active {
 		c.fence.release(i, j)
@@ -182,7 +180,7 @@ func (c *Chain) tryRemoving(i, j, kind int32, slot int, logHastings float64) boo
 // tryToggling proposes the opposite of a pair's state, with a Hastings factor for each case.
 func (c *Chain) tryToggling(i, j int32, logHastingsAdding, logHastingsRemoving float64) {
 	if kind := c.table.Kind(i, j); c.graph.Has(i, j) {
-		c.tryRemoving(i, j, kind, unknownSlot, logHastingsRemoving)
+		c.tryRemoving(i, j, kind, model.UnknownSlot, logHastingsRemoving)
 	} else {
 		c.tryAdding(i, j, kind, logHastingsAdding)
 	}

@@ -48,11 +48,11 @@ func (c *Chain) swapReceivers(steps int) {
 func (c *Chain) reverseCycle(steps int) {
 	for range c.stepsIfTied(steps) {
 		tie := c.drawTie()
-		links := c.graph.Out.Links(tie.To)
-		if len(links) == 0 {
+		receivers := c.graph.Out.Neighbours(tie.To)
+		if len(receivers) == 0 {
 			continue
 		}
-		i, j, k := tie.From, tie.To, links[c.random.Below(len(links))].Node
+		i, j, k := tie.From, tie.To, receivers[c.random.Below(len(receivers))]
 		if k != i && c.graph.Has(k, i) {
 			c.tryExchanging(
 				[]network.Tie{tie, {From: j, To: k}, {From: k, To: i}},

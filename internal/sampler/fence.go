@@ -31,9 +31,9 @@ func newFence(m *model.Model, g *state.Graph) (fence, error) {
 	}
 	if g.Directed() && (m.Bounded() || respondsToClosure(m)) {
 		f.skeleton, f.active = state.New(g.Size(), false, max(g.Ties(), len(m.Network.Ties))), true
-		for slot := range g.Ties() {
-			if i, j := g.Tie(slot); !f.skeleton.Has(i, j) {
-				f.skeleton.Add(i, j)
+		for _, tie := range g.TieList() {
+			if !f.skeleton.Has(tie.From, tie.To) {
+				f.skeleton.Add(tie.From, tie.To)
 			}
 		}
 	}

@@ -78,7 +78,7 @@ func TestEachProposalMatchesTheExactCensus(t *testing.T) {
 	// Two-path toggles never leave the empty graph, so they ride with a little of another proposal.
 	mixes := map[string]Mix{
 		"birth and death": {BirthAndDeath: 1}, "any pair": {AnyPair: 1}, "tie-no-tie": {TieNoTie: 1},
-		"two-path": {TwoPath: 3, AnyPair: 1}, "thinned two-path": {TwoPath: 3, AnyPair: 1},
+		"two-path": {TwoPath: 3, AnyPair: 1}, "renewal": {BirthAndDeath: 1},
 		"mixed": {BirthAndDeath: turnSteps, TwoPath: turnSteps},
 	}
 	for _, table := range tables {
@@ -90,8 +90,8 @@ func TestEachProposalMatchesTheExactCensus(t *testing.T) {
 					weights[[2]float64(cell[:2])] = cell[2] * math.Exp(floats.Dot(coefficients, cell[:2]))
 				}
 				chain := newChain(t, network.Empty(table.N), "edges + triangle", "", table.K, coefficients...)
-				if chain.UseMix(mix); name == "thinned two-path" {
-					chain.closingGain = 0.2
+				if chain.UseMix(mix); name == "renewal" {
+					chain.startRenewal(rates{far: 3, closing: 4, logRarity: 100})
 				}
 				checkLaw(t, chain, weights, 8000, 5*table.N*table.N+1, func() [2]float64 { return [2]float64(chain.Statistics()) })
 			})
@@ -228,8 +228,8 @@ func TestLargeGraphHasItsLimitingMeans(t *testing.T) {
 	chain := newChain(t, network.Empty(n), "edges + triangle", "", 3, math.Log(meanDegree/n), boost)
 	chain.Run(100_000)
 	chain.Tune(10_000)
-	if !chain.graph.Large() || math.IsInf(chain.closingGain, 1) {
-		t.Fatal("the graph is not large, or closings are not thinned")
+	if !chain.graph.Large() || chain.renewal.closing == 0 {
+		t.Fatal("the graph is not large, or it is not renewed by closings")
 	}
 	sums := make([]float64, 2)
 	for range draws {

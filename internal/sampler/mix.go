@@ -1,7 +1,6 @@
 package sampler
 
 import (
-	"math"
 	"slices"
 
 	"ergmlab/internal/model"
@@ -24,13 +23,14 @@ const (
 	moveSender
 	swapReceivers
 	reverseCycle
+	renew
 	proposalCount
 )
 
 var proposals = [proposalCount]func(*Chain, int){
 	(*Chain).birthAndDeath, (*Chain).twoPath, (*Chain).reciprocate, (*Chain).anyPair, (*Chain).tieNoTie,
 	(*Chain).unobservedPair, (*Chain).moveTie, (*Chain).moveReceiver, (*Chain).moveSender,
-	(*Chain).swapReceivers, (*Chain).reverseCycle,
+	(*Chain).swapReceivers, (*Chain).reverseCycle, (*Chain).renew,
 }
 
 // Mix gives each proposal its number of steps in a round. Proposals take turns, so
@@ -50,6 +50,8 @@ func (c *Chain) UseMix(mix Mix) {
 
 func (c *Chain) setMix(mix Mix) {
 	c.mix, c.schedule, c.turn, c.done = mix, c.schedule[:0], 0, 0
+	c.graph.KeepSlots(mix[renew] == 0)
+	c.fence.skeleton.KeepSlots(mix[renew] == 0)
 	for proposal, steps := range mix {
 		if steps > 0 {
 			c.schedule = append(c.schedule, turn{proposals[proposal], steps})
@@ -100,45 +102,26 @@ func (c *Chain) Tune(steps int) {
 		c.Run(steps)
 		return
 	}
+	c.stopRenewal()
 	c.Run(steps / 2)
 	trial := max(64, steps/8)
 	births := c.acceptance(BirthAndDeath, trial)
-	if c.acceptance(AnyPair, trial) > births {
+	dense, abound := c.acceptance(AnyPair, trial) > births, mix[TwoPath] > 0 && c.twoPathsAbound()
+	if c.bias == nil && !dense && len(c.model.Network.Ties)+c.graph.Ties() >= 2*renewedTies && (c.graph.Large() || mix[TwoPath] > 0 && !abound) {
+		c.startRenewal(c.chooseRates(mix))
+		return
+	}
+	if dense {
 		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
 	}
-	if mix[TwoPath] > 0 && c.twoPathsAbound() {
+	if abound {
 		mix[TwoPath] = turnSteps / 4
-	} else if mix[TwoPath] > 0 && c.bias == nil && c.thinClosings() {
-		// Thinned steps are cheap, and it takes many to find the closings that count.
-		mix[TwoPath] = 2 * turnSteps
 	}
 	c.setMix(mix)
 }
 
-// thinClosings sets closingGain from a sample of open two-paths, if thinning would then
-// spare most of their evaluations, and reports whether it did.
-func (c *Chain) thinClosings() bool {
-	var gains, logOdds []float64
-	for range c.stepsIfTied(256) {
-		if i, j := c.drawTwoPath(); i != j && !c.graph.Has(i, j) && !math.IsNaN(c.logOdds[c.table.Kind(i, j)]) {
-			gains, logOdds = append(gains, c.tracker.Evaluate(i, j, 0, c.coefficients)), append(logOdds, c.logOdds[c.table.Kind(i, j)])
-		}
-	}
-	if len(gains) < 16 {
-		return false
-	}
-	slices.Sort(gains)
-	// The margin leaves room for coefficients that move after tuning.
-	c.closingGain = gains[len(gains)*19/20] + 0.3
-	kept := 0.0
-	for _, own := range logOdds {
-		kept += math.Exp(min(0, own+c.closingGain)) / float64(len(logOdds))
-	}
-	if kept >= 0.3 {
-		c.closingGain = math.Inf(1)
-	}
-	return kept < 0.3
-}
+// With fewer ties than this, the lifted chain does better than a renewal.
+const renewedTies = 100
 
 // twoPathsAbound reports whether so many pairs share a neighbour that births find them unaided.
 func (c *Chain) twoPathsAbound() bool {

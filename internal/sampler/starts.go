@@ -9,6 +9,7 @@ import (
 // Thin removes every tie that the support lets it remove. Where counts are fixed it
 // shuffles the ties instead, which undoes their clustering.
 func (c *Chain) Thin(ctx context.Context) error {
+	c.stopRenewal()
 	if c.model.Support.FixesCounts() {
 		return c.settleAt(ctx, make([]float64, c.model.Dim()))
 	}
@@ -29,6 +30,7 @@ func (c *Chain) Thin(ctx context.Context) error {
 // the pairs that the current coefficients all but forbid. Where counts are fixed it
 // lets the coefficients act with triple force instead.
 func (c *Chain) Thicken(ctx context.Context, ties int) error {
+	c.stopRenewal()
 	if c.model.Support.FixesCounts() {
 		tripled := make([]float64, c.model.Dim())
 		for s, coefficient := range c.coefficients {
@@ -63,8 +65,8 @@ func (c *Chain) drawClosingPair(anywhere bool) network.Tie {
 	}
 	tie := c.drawTie()
 	for range 1 + min(1, net.FirstMode) {
-		if links := c.graph.Out.Links(tie.To); len(links) > 0 {
-			tie.To = links[c.random.Below(len(links))].Node
+		if receivers := c.graph.Out.Neighbours(tie.To); len(receivers) > 0 {
+			tie.To = receivers[c.random.Below(len(receivers))]
 		} else {
 			tie.From, tie.To = tie.To, tie.From
 		}

@@ -3,6 +3,7 @@ package sampler
 import (
 	"math"
 
+	"ergmlab/internal/model"
 	"ergmlab/internal/rng"
 )
 
@@ -19,8 +20,7 @@ func (c *Chain) birthAndDeath(steps int) {
 			b := c.nextBirth()
 			accepted = !c.graph.Has(b.i, b.j) && c.tryAdding(b.i, b.j, b.kind, c.births.logRarity[b.kind]-c.logs[ties+1])
 		} else if ties > 0 {
-			end, _ := c.nextEnd(c.graph, &c.deathQueue)
-			slot := end >> 1
+			slot := c.random.Below(ties)
 			i, j := c.graph.Tie(slot)
 			kind := c.table.Kind(i, j)
 			accepted = c.tryRemoving(i, j, kind, slot, c.logs[ties]-c.births.logRarity[kind])
@@ -31,8 +31,7 @@ func (c *Chain) birthAndDeath(steps int) {
 
 // twoPath opens or closes a triangle: it draws a tie's end and another neighbour of
 // that end, and toggles the pair of neighbours. The middle node keeps its degree, so
-// only the skeleton's tie count enters the Hastings factor. Closings that are bound to be
-// unlikely are thinned before their terms are evaluated, and the factor makes up for it.
+// only the skeleton's tie count enters the Hastings factor.
 func (c *Chain) twoPath(steps int) {
 	skeleton, directed := c.fence.skeleton, c.graph.Directed()
 	c.logs.reach(skeleton.Ties() + steps)
@@ -49,27 +48,28 @@ func (c *Chain) twoPath(steps int) {
 		if directed && c.graph.Has(j, i) {
 			adding, removing = 0, 0
 		}
-		kind := c.table.Kind(i, j)
-		logKept := c.logOdds[kind] + c.closingGain
-		if logKept > 0 {
-			logKept = 0
-		}
-		if c.graph.Has(i, j) {
-			c.tryRemoving(i, j, kind, unknownSlot, removing+logKept)
-		} else if logKept == 0 || c.random.Accept(logKept) {
-			c.tryAdding(i, j, kind, adding-logKept)
-		}
+		c.tryToggling(i, j, adding, removing)
 	}
 }
 
 // drawTwoPath returns the ends of a two-path, or one node twice if the middle has no other tie.
 func (c *Chain) drawTwoPath() (i, j int32) {
-	end, spare := c.nextEnd(c.fence.skeleton, &c.pathQueue)
-	middle, first := c.fence.skeleton.End(end)
-	links := c.fence.skeleton.Out.Links(middle)
-	second, _ := rng.Split(spare, len(links)-1)
-	second -= (first - second - 1) >> 63
-	return links[first].Node, links[min(second, len(links)-1)].Node
+	skeleton := c.fence.skeleton
+	end, spare := rng.Split(c.random.Uint64(), 2*skeleton.Ties())
+	middle, first := skeleton.End(end)
+	neighbours := skeleton.Out.Neighbours(middle)
+	return neighbours[first], otherThan(neighbours[first], neighbours, spare)
+}
+
+// otherThan draws one of a list's other members, or the member itself if it is alone.
+func otherThan(member int32, list []int32, random uint64) int32 {
+	last := len(list) - 1
+	at, _ := rng.Split(random, last)
+	other, standIn := list[at], list[last]
+	if other == member {
+		other = standIn
+	}
+	return other
 }
 
 // reciprocate toggles the reverse of a uniform tie.
@@ -128,7 +128,7 @@ func (c *Chain) tieNoTie(steps int) {
 			i, j = c.drawTwoNodes()
 		}
 		if kind := c.table.Kind(i, j); c.graph.Has(i, j) {
-			c.tryRemoving(i, j, kind, unknownSlot, -logOddsOfUndoing(ties-1))
+			c.tryRemoving(i, j, kind, model.UnknownSlot, -logOddsOfUndoing(ties-1))
 		} else {
 			c.tryAdding(i, j, kind, logOddsOfUndoing(ties))
 		}

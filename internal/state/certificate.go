@@ -15,6 +15,8 @@ type certificate struct {
 	side  *Side
 	k     int32
 	nodes []ranked
+	// work counts the nodes that all repairs have touched.
+	work int
 
 	// The rest is scratch space for repairs.
 	waiting []int32
@@ -54,10 +56,11 @@ const spacing = 1 << 38
 func certify(g *Graph, k int) *certificate {
 	n := g.Size()
 	c := &certificate{side: g.Out, k: int32(k), nodes: make([]ranked, n)}
-	_, order := network.NewSkeleton(n, g.TieList()).Cores()
+	ties := g.TieList()
+	_, order := network.NewSkeleton(n, ties).Cores()
 	c.number(order)
-	for slot := range g.Ties() {
-		earlier, _ := c.inOrder(g.Tie(slot))
+	for _, tie := range ties {
+		earlier, _ := c.inOrder(tie.From, tie.To)
 		if c.nodes[earlier].later++; c.nodes[earlier].later > c.k {
 			return nil
 		}
@@ -95,8 +98,10 @@ func (c *certificate) Release(i, j int32) {
 }
 
 func (c *certificate) Cheap(i, j int32) bool {
+	// This is about ten milliseconds' worth.
+	const affordable = 300_000
 	earlier, _ := c.inOrder(i, j)
-	return len(c.nodes) <= wholeRowNodes/2 || c.nodes[earlier].later < c.k
+	return c.work < affordable || c.nodes[earlier].later < c.k
 }
 
 func (c *certificate) Admit(i, j int32) bool {
@@ -155,6 +160,7 @@ func (c *certificate) repair(overfull, partner int32) repairOutcome {
 			}
 		}
 	}
+	c.work += len(c.touched)
 	for at, v := range c.touched {
 		node := &c.nodes[v]
 		node.status, node.heldNeighbours = untouched, 0
@@ -174,9 +180,9 @@ func (c *certificate) hold(v int32) {
 	node := &c.nodes[v]
 	node.status = held
 	node.later += node.heldNeighbours
-	for _, link := range c.side.lists[v] {
-		if c.nodes[link.Node].place > node.place {
-			c.expect(link.Node)
+	for _, neighbour := range c.side.Neighbours(v) {
+		if c.nodes[neighbour].place > node.place {
+			c.expect(neighbour)
 		}
 	}
 }
@@ -201,8 +207,8 @@ func (c *certificate) settle(v int32, newTie [2]int32) (placed int, ok bool) {
 	c.ready = append(c.ready[:0], v)
 	for at := 0; at < len(c.ready); at++ { //nolint:intrange // relieve lengthens the list
 		u := c.ready[at]
-		for _, link := range c.side.lists[u] {
-			c.relieve(link.Node, at > 0)
+		for _, neighbour := range c.side.Neighbours(u) {
+			c.relieve(neighbour, at > 0)
 		}
 		if u == newTie[0] || u == newTie[1] {
 			c.relieve(newTie[0]+newTie[1]-u, at > 0)

@@ -7,7 +7,7 @@ type Guard interface {
 	// Admit reports whether the graph stays within the bound when the absent tie between
 	// i and j is added, and if so records it. Call it before adding the tie.
 	Admit(i, j int32) bool
-	// Cheap reports whether Admit will answer without a long search.
+	// Cheap reports whether Admit will answer without a long search, or has made few so far.
 	Cheap(i, j int32) bool
 	// Release records that the tie between i and j is removed.
 	Release(i, j int32)

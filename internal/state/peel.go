@@ -2,35 +2,37 @@ package state
 
 // Within reports whether the undirected skeleton has degeneracy at most k, by peeling it.
 func (g *Graph) Within(k int) bool {
-	directed := g.Directed()
-	neighbours := func(v int32, visit func(u int32)) {
-		for _, link := range g.Out.lists[v] {
-			visit(link.Node)
+	n, directed := g.Size(), g.Directed()
+	// excess is each node's degree less k. A node is peeled when that reaches zero.
+	excess, peeled, count := make([]int32, n), make([]int32, n+1), 0
+	var joined []int32
+	neighbours := func(v int32) []int32 {
+		if !directed {
+			return g.Out.Neighbours(v)
 		}
-		if directed {
-			for _, link := range g.In.lists[v] {
-				if !g.Has(v, link.Node) {
-					visit(link.Node)
-				}
+		joined = append(joined[:0], g.Out.Neighbours(v)...)
+		for _, u := range g.In.Neighbours(v) {
+			if !g.Has(v, u) {
+				joined = append(joined, u)
+			}
+		}
+		return joined
+	}
+	for v := range int32(n) {
+		excess[v] = int32(len(neighbours(v)) - k)
+		if peeled[count] = v; excess[v] <= 0 {
+			count++
+		}
+	}
+	for at := 0; at < count; at++ {
+		soon := peeled[min(at+8, count-1)]
+		g.Fetch(soon, soon)
+		for _, u := range neighbours(peeled[at]) {
+			excess[u]--
+			if peeled[count] = u; excess[u] == 0 {
+				count++
 			}
 		}
 	}
-	degrees, peeled := make([]int32, g.Size()), make([]int32, 0, g.Size())
-	for v := range int32(g.Size()) {
-		if degrees[v] = int32(g.Out.Degree(v)); directed {
-			degrees[v] = 0
-			neighbours(v, func(int32) { degrees[v]++ })
-		}
-		if int(degrees[v]) <= k {
-			peeled = append(peeled, v)
-		}
-	}
-	for at := 0; at < len(peeled); at++ {
-		neighbours(peeled[at], func(u int32) {
-			if degrees[u]--; int(degrees[u]) == k {
-				peeled = append(peeled, u)
-			}
-		})
-	}
-	return len(peeled) == g.Size()
+	return count == n
 }

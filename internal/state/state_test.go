@@ -66,6 +66,7 @@ func TestCertificateAgreesWithPeelingAfterEveryToggle(t *testing.T) {
 	} {
 		random := rng.New(uint64(c.n))
 		g := New(c.n, false, 0)
+		g.KeepSlots(true)
 		certificate, guard := certify(g, c.k), NewGuard(g, c.k)
 		refused := 0
 		for range c.toggles {
@@ -107,8 +108,8 @@ func checkOrder(t *testing.T, g *Graph, c *certificate) {
 	t.Helper()
 	for v, node := range c.nodes {
 		later := int32(0)
-		for _, link := range g.Out.Links(int32(v)) {
-			if c.nodes[link.Node].place >= node.place {
+		for _, neighbour := range g.Out.Neighbours(int32(v)) {
+			if c.nodes[neighbour].place >= node.place {
 				later++
 			}
 		}

@@ -93,9 +93,9 @@ func (e *cycles) extend(nodes int) {
 	if nodes+1 == e.longest {
 		return
 	}
-	for _, link := range e.out.Links(last) {
-		if !slices.Contains(e.path[:nodes], link.Node) {
-			e.path[nodes] = link.Node
+	for _, neighbour := range e.out.Neighbours(last) {
+		if !slices.Contains(e.path[:nodes], neighbour) {
+			e.path[nodes] = neighbour
 			e.extend(nodes + 1)
 		}
 	}

@@ -89,33 +89,18 @@ func (c *call) countBands(r role, bands []band, cats categories, infix string) T
 			last = max(last, edge)
 		}
 	}
-	if r == eitherEnd && len(cats.levels) == 1 && sizes[0] == n && last*len(bands) <= maxBandSteps {
+	if len(cats.levels) == 1 && sizes[0] == to-from && last*len(bands) <= maxBandSteps {
 		steps := stepTable(last, len(bands), func(degree float64, row []float64) {
 			for s, b := range bands {
 				row[s] = indicator(int(degree)+1 == b.from) - indicator(int(degree)+1 == b.to)
 			}
 		})
-		t.NewEvaluator = func(g *state.Graph) Evaluator { return &bothBands{g.Out, steps, last} }
+		t.NewEvaluator = degreeSum(t.Names, r, steps).NewEvaluator
 	}
 	return t
 }
 
 const maxBandSteps = 1 << 16
-
-// bothBands is bandCounts for its commonest case, by table.
-type bothBands struct {
-	side  *state.Side
-	steps []float64
-	last  int
-}
-
-func (e *bothBands) Change(i, j int32, tied int, dst []float64) {
-	first := e.steps[min(e.side.Degree(i)-tied, e.last)*len(dst):][:len(dst)]
-	second := e.steps[min(e.side.Degree(j)-tied, e.last)*len(dst):][:len(dst)]
-	for s, step := range first {
-		dst[s] = step + second[s]
-	}
-}
 
 type bandCounts struct {
 	role role

@@ -18,54 +18,55 @@ func stepTable(n, width int, step func(count float64, row []float64)) []float64 
 }
 
 // degreeSum is a term whose statistics are sums over nodes of a function of their degree,
-// which is zero at degree zero. steps comes from stepTable.
+// which is zero at degree zero. steps comes from stepTable; its last row serves all higher degrees.
 func degreeSum(names []string, r role, steps []float64) Term {
 	return Term{Names: names, Reach: Degrees, NewEvaluator: func(g *state.Graph) Evaluator {
-		if r == eitherEnd && len(names) == 1 {
-			return &bothDegrees{g.Out, steps}
-		}
-		return &degreeSteps{r, r.side(g), steps}
+		return &degreeSteps{r, r.side(g), steps, len(steps)/len(names) - 1}
 	}}
-}
-
-// bothDegrees is degreeSteps for its commonest case, which is worth a few nanoseconds.
-type bothDegrees struct {
-	side  *state.Side
-	steps []float64
-}
-
-func (e *bothDegrees) Change(i, j int32, tied int, dst []float64) {
-	dst[0] = e.steps[e.side.Degree(i)-tied] + e.steps[e.side.Degree(j)-tied]
 }
 
 type degreeSteps struct {
 	role  role
 	side  *state.Side
 	steps []float64
+	last  int
+}
+
+func (e *degreeSteps) row(degree, width int) []float64 {
+	return e.steps[min(degree, e.last)*width:][:width]
 }
 
 func (e *degreeSteps) Change(i, j int32, tied int, dst []float64) {
-	first := e.steps[(e.side.Degree(e.role.end(i, j))-tied)*len(dst):][:len(dst)]
-	if e.role != eitherEnd {
-		copy(dst, first)
-		return
+	copy(dst, e.row(e.side.Degree(e.role.end(i, j))-tied, len(dst)))
+	if e.role == eitherEnd {
+		for s, step := range e.row(e.side.Degree(j)-tied, len(dst)) {
+			dst[s] += step
+		}
 	}
-	second := e.steps[(e.side.Degree(j)-tied)*len(dst):][:len(dst)]
-	for s, step := range first {
-		dst[s] = step + second[s]
+}
+
+func (e *degreeSteps) Steps(degree int, sender, receiver []float64) {
+	row := e.row(degree, len(sender))
+	if e.role != receiving && e.role != secondMode {
+		copy(sender, row)
+	}
+	if e.role != sending && e.role != firstMode {
+		copy(receiver, row)
 	}
 }
 
 // degreeSumBy is a degreeSum of one statistic for each level.
 func degreeSumBy(names []string, r role, steps []float64, cats categories) Term {
 	return Term{Names: names, Reach: Degrees, NodeKeys: cats.keys(), NewEvaluator: func(g *state.Graph) Evaluator {
-		return &levelSteps{degreeSteps{r, r.side(g), steps}, cats.of}
+		return &levelSteps{r, r.side(g), steps, cats.of}
 	}}
 }
 
 type levelSteps struct {
-	degreeSteps
-	of []int32
+	role  role
+	side  *state.Side
+	steps []float64
+	of    []int32
 }
 
 func (e *levelSteps) Change(i, j int32, tied int, dst []float64) {

@@ -22,10 +22,10 @@ func (e *isolatedTies) Change(i, j int32, tied int, dst []float64) {
 
 // spoiled is 1 if v is in an isolated tie but for its tie to other.
 func (e *isolatedTies) spoiled(v, other int32, tied int) int {
-	if links := e.side.Links(v); len(links)-tied == 1 {
-		for _, link := range links {
-			if link.Node != other {
-				return one(e.side.Degree(link.Node) == 1)
+	if neighbours := e.side.Neighbours(v); len(neighbours)-tied == 1 {
+		for _, neighbour := range neighbours {
+			if neighbour != other {
+				return one(e.side.Degree(neighbour) == 1)
 			}
 		}
 	}

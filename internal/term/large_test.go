@@ -39,7 +39,8 @@ func BenchmarkChange(b *testing.B) {
 				}
 				var pairs [1 << 14][3]int32
 				for at := range pairs {
-					i, j := w.g.Tie(random.Below(w.g.Ties()))
+					tie := net.Ties[random.Below(len(net.Ties))]
+					i, j := tie.From, tie.To
 					if random.Below(2) == 0 {
 						j = (i + 1 + int32(random.Below(n-1))) % int32(n)
 					}

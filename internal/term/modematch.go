@@ -82,10 +82,10 @@ func (e *matchedPaths) Change(i, j int32, tied int, dst []float64) {
 		return
 	}
 	matches, change := 0, 0.0
-	for _, link := range e.side.Links(middle) {
-		if link.Node != end && e.of[link.Node] == e.of[end] {
+	for _, neighbour := range e.side.Neighbours(middle) {
+		if neighbour != end && e.of[neighbour] == e.of[end] {
 			if matches++; e.byPair {
-				change += e.steps[e.partnersLike(middle, end, link.Node)-tied]
+				change += e.steps[e.partnersLike(middle, end, neighbour)-tied]
 			}
 		}
 	}

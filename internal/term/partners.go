@@ -122,9 +122,9 @@ func (w *partnerWalk) Change(i, j int32, tied int, dst []float64) {
 // raisedPairs notes the count, without the tie, of each pair that gains a partner on its own side.
 func (w *partnerWalk) raisedPairs(own, other partnerSide, i, j int32, tied int) {
 	node, partner := own.gain(i, j)
-	for _, link := range other.nodes.Links(partner) {
-		if link.Node != node {
-			w.counts = append(w.counts, int32(own.partners.CountShared(node, other.partners, link.Node)-tied))
+	for _, neighbour := range other.nodes.Neighbours(partner) {
+		if neighbour != node {
+			w.counts = append(w.counts, int32(own.partners.CountShared(node, other.partners, neighbour)-tied))
 		}
 	}
 }
@@ -164,8 +164,7 @@ func (w *mutualWalk) Change(i, j int32, tied int, dst []float64) {
 
 func (w *mutualWalk) raisedThrough(node, partner int32, tied int) {
 	side := w.mutual.Out
-	for _, link := range side.Links(partner) {
-		v := link.Node
+	for _, v := range side.Neighbours(partner) {
 		ties := one(w.g.Has(node, v)) + one(w.g.Has(v, node))
 		orders := [...]int{tiedOnly: ties, allPairs: 2, untiedOnly: 2 - ties}[w.among]
 		if v != node && orders > 0 {

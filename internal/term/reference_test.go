@@ -32,7 +32,7 @@ func (w *walker) changeInto(i, j int32, dst []float64) {
 	if w.Value != nil {
 		w.Value(i, j, dst)
 	} else {
-		w.evaluator.Change(i, j, one(w.g.Out.HubHas(i, j)), dst)
+		w.evaluator.Change(i, j, one(w.g.Out.Has(i, j)), dst)
 	}
 }
 
@@ -44,7 +44,7 @@ func (w *walker) change(i, j int32) []float64 {
 }
 
 func (w *walker) flip(i, j int32) {
-	added := !w.g.Out.HubHas(i, j)
+	added := !w.g.Out.Has(i, j)
 	toggle(w.g, i, j, added)
 	if follower, ok := w.evaluator.(Follower); ok {
 		follower.Toggled(i, j, added)

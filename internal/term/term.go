@@ -50,6 +50,13 @@ type Follower interface {
 	Toggled(i, j int32, added bool)
 }
 
+// ByDegree is an Evaluator whose change is a share for the sender's out-degree plus one for
+// the receiver's in-degree. In a two-mode network the first mode counts as sending.
+type ByDegree interface {
+	// Steps writes each end's share when it has this many other ties, unless that is always zero.
+	Steps(degree int, sender, receiver []float64)
+}
+
 // Reach says what a term's change depends on, so that pairs can be grouped. A pair is
 // far if it has no tie and no shared neighbour, whatever the direction.
 type Reach int

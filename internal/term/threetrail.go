@@ -26,9 +26,9 @@ func init() {
 }
 
 // sumDegrees adds up the degrees on one side of v's neighbours on another.
-func sumDegrees(links []state.Link, side *state.Side) (sum int) {
-	for _, link := range links {
-		sum += side.Degree(link.Node)
+func sumDegrees(neighbours []int32, side *state.Side) (sum int) {
+	for _, neighbour := range neighbours {
+		sum += side.Degree(neighbour)
 	}
 	return sum
 }
@@ -39,7 +39,7 @@ func (e *threeTrails) Change(i, j int32, tied int, dst []float64) {
 	s := e.side
 	a, b := s.Degree(i)-tied, s.Degree(j)-tied
 	// The tie is the middle of a trail, or an end from which two more steps lead on.
-	onward := sumDegrees(s.Links(i), s) + sumDegrees(s.Links(j), s) - tied*(a+b+2) - a - b
+	onward := sumDegrees(s.Neighbours(i), s) + sumDegrees(s.Neighbours(j), s) - tied*(a+b+2) - a - b
 	dst[0] = float64(a*b + onward)
 }
 
@@ -54,10 +54,10 @@ func (e *directedTrails) Change(i, j int32, tied int, dst []float64) {
 	outI, inI, outJ, inJ := out.Degree(i)-tied, in.Degree(i), out.Degree(j), in.Degree(j)-tied
 	back := one(out.Has(j, i))
 	all := [4]int{
-		inI*outJ + sumDegrees(in.Links(i), in) + sumDegrees(out.Links(j), out) - back*(2*tied+1),
-		inI*inJ + sumDegrees(out.Links(j), in) - outJ + sumDegrees(in.Links(j), in) - tied*inI,
-		outI*outJ + sumDegrees(out.Links(i), out) - tied*outJ + sumDegrees(in.Links(i), out) - inI,
-		outI*inJ + sumDegrees(out.Links(i), in) + sumDegrees(in.Links(j), out) - tied*(inJ+outI+2) - outI - inJ,
+		inI*outJ + sumDegrees(in.Neighbours(i), in) + sumDegrees(out.Neighbours(j), out) - back*(2*tied+1),
+		inI*inJ + sumDegrees(out.Neighbours(j), in) - outJ + sumDegrees(in.Neighbours(j), in) - tied*inI,
+		outI*outJ + sumDegrees(out.Neighbours(i), out) - tied*outJ + sumDegrees(in.Neighbours(i), out) - inI,
+		outI*inJ + sumDegrees(out.Neighbours(i), in) + sumDegrees(in.Neighbours(j), out) - tied*(inJ+outI+2) - outI - inJ,
 	}
 	for s, kind := range e.chosen {
 		dst[s] = float64(all[kind])

@@ -112,7 +112,7 @@ type directedCensus struct {
 }
 
 func (e *directedCensus) Toggled(i, j int32, added bool) {
-	if e.g.Out.HubHas(j, i) {
+	if e.g.Out.Has(j, i) {
 		step := int32(2*one(added) - 1)
 		e.mutual[i] += step
 		e.mutual[j] += step
@@ -120,7 +120,7 @@ func (e *directedCensus) Toggled(i, j int32, added bool) {
 }
 
 func (e *directedCensus) dyad(u, v int32) int {
-	return one(e.g.Out.HubHas(u, v)) + 2*one(e.g.In.HubHas(u, v))
+	return one(e.g.Out.Has(u, v)) + 2*one(e.g.In.Has(u, v))
 }
 
 func (e *directedCensus) Change(i, j int32, _ int, dst []float64) {
@@ -158,12 +158,12 @@ func (e *directedCensus) thirdNodes(u, v int32) (counts [4][4]int) {
 			counts[withU][withV]++
 		}
 	}
-	for _, link := range g.Out.Links(u) {
-		note(link.Node, 1+2*one(g.In.Has(u, link.Node)))
+	for _, neighbour := range g.Out.Neighbours(u) {
+		note(neighbour, 1+2*one(g.In.Has(u, neighbour)))
 	}
-	for _, link := range g.In.Links(u) {
-		if !g.Out.Has(u, link.Node) {
-			note(link.Node, 2)
+	for _, neighbour := range g.In.Neighbours(u) {
+		if !g.Out.Has(u, neighbour) {
+			note(neighbour, 2)
 		}
 	}
 	return counts

@@ -11,7 +11,7 @@ import (
 // A package imports only from lower layers. Its subfolders share its layer, and may import
 // it and each other.
 var layers = [][]string{
-	{"badinput", "geom", "network", "numeric", "parallel", "report", "rng", "suggest", "static", "apiclient"},
+	{"badinput", "block", "geom", "network", "numeric", "parallel", "report", "rng", "suggest", "static", "apiclient"},
 	{"figure", "formula", "layout", "logit", "netio", "state"},
 	{"datasets", "base", "export", "motif", "store", "term"},
 	{"gof", "graphon", "model"},
