@@ -41,7 +41,7 @@ const (
 // come to the statistics that the estimate promises, and stay there.
 func (e *Engine) check(ctx context.Context, top *summit, time float64) (*Draws, error) {
 	checkTimes := max(shortCheck, min(longCheck, cheapCheckSteps/time))
-	e.begin("Checking from sparse and dense starts", 0.2, (checkTimes+8*arrivalTimes)*time)
+	e.begin("Checking from sparse and dense starts", 0.1, (checkTimes+8*arrivalTimes)*time)
 	chains, err := e.freshTeam(ctx, top.Problem, top.coefficients)
 	if err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func (e *Engine) Rough(ctx context.Context, p *Problem, precision float64) (*Ske
 		return nil, err
 	}
 	e.begin("Locating the estimate", 0.06, 200*float64(p.Family.Sweep()))
-	top, _, err := (&search{engine: e, problem: p, precision: precision}).plain(ctx, start)
+	top, err := (&search{engine: e, problem: p, precision: precision}).plain(ctx, start)
 	if err != nil {
 		return nil, err
 	}
@@ -77,23 +77,26 @@ func (e *Engine) MixingTime(ctx context.Context, family Family, coefficients []f
 }
 
 func (e *Engine) fitPlain(ctx context.Context, p *Problem, start []float64, canFlatten bool) (*Result, error) {
-	e.begin("Estimating", 0.3, 4000*float64(p.Family.Sweep()))
-	top, time, err := (&search{engine: e, problem: p, precision: plainPrecision, canFlatten: canFlatten}).plain(ctx, start)
+	e.begin("Estimating", 0.25, 4000*float64(p.Family.Sweep()))
+	result := &Result{Method: MonteCarlo}
+	s := &search{engine: e, problem: p, precision: plainPrecision, canFlatten: canFlatten}
+	s.verify = func(top *summit, time float64) (draws *Draws, err error) {
+		result.Check, err = e.check(ctx, top, time)
+		e.begin("Refining the estimate", 0.4, top.whole.steps())
+		return result.Check, err
+	}
+	top, err := s.plain(ctx, start)
 	if err != nil {
 		return nil, err
 	}
 	e.visit(top.coefficients)
-	check, err := e.check(ctx, top, time)
-	if err != nil {
-		return nil, err
-	}
-	return e.conclude(ctx, top, top.pathEnd(run{law{coefficients: top.coefficients}, check, check.steps() / time}), &Result{Method: MonteCarlo, Check: check})
+	return e.conclude(ctx, top, top.pathEnd(), result)
 }
 
 // pathEnd returns the longest run from which the pool carries the normaliser to the top
 // with next to no error. The path to the likelihood can end there, on draws already made.
-func (top *summit) pathEnd(atTop run) run {
-	best := atTop
+func (top *summit) pathEnd() run {
+	best := run{law: law{coefficients: top.coefficients}}
 	for _, r := range top.whole.runs {
 		if r.worth > best.worth && top.whole.at(r.coefficients).logRatioTo(top.tilt).Error < top.LogLikTolerance/5 {
 			best = r

@@ -227,15 +227,22 @@ func (e *Engine) reinforce(ctx context.Context, family Family, stations []*stati
 	}
 	var tasks []task
 	var teams []*team
-	missing := 0.0
+	missing, shortfalls := 0.0, make([]float64, len(stations))
+	for at, s := range stations {
+		shortfalls[at] = (needs[at] - s.draws.steps()) / s.time
+	}
 	for at, s := range slices.Backward(stations) {
 		missing += max(0, needs[at]-s.draws.steps())
-		// An error judged from a short run is itself rough, so runs grow by stages.
-		steps := min(needs[at]-s.draws.steps(), maxGrowth*s.draws.steps())
-		if steps <= 0 {
+		// A run too short to pay for its burn-in is made only if no station needs more.
+		if shortfalls[at] < min(shortestRun/4, floats.Max(shortfalls)) {
 			continue
 		}
-		steps = max(steps, shortestRun/2*s.time)
+		// An error judged from a short run is itself rough, so runs grow by stages.
+		have, wanted := s.draws.steps(), needs[at]
+		if wanted > 2*have && s.time*shortestRun > wanted/16 {
+			wanted *= 0.75
+		}
+		steps := max(min(wanted-have, maxGrowth*have), shortestRun/2*s.time)
 		chains := math.Ceil(steps / max(floats.Sum(needs)/16, 100*s.time))
 		for range int(chains) {
 			tasks = append(tasks, task{station: s, records: int(math.Ceil(steps / chains / float64(s.draws.Interval)))})

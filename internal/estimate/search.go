@@ -22,6 +22,8 @@ type search struct {
 	hiddenTeam       *team
 	// canFlatten is set while flat-histogram chains are left to turn to.
 	canFlatten bool
+	// verify, if set, is called once the top is roughly known. Its draws, made there, join the pool.
+	verify func(top *summit, time float64) (*Draws, error)
 	// nearest is the least distance from the data so far, and idle counts the rounds since.
 	nearest float64
 	idle    int
@@ -45,8 +47,8 @@ const (
 
 var fourObserved = []Origin{Observed, Observed, Observed, Observed}
 
-// plain searches with ordinary chains. It returns the top and their autocorrelation time.
-func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, error) {
+// plain searches with ordinary chains.
+func (s *search) plain(ctx context.Context, start []float64) (*summit, error) {
 	defer s.finish(ctx)
 	p, coefficients := s.problem, start
 	safe := p.Safe
@@ -75,34 +77,45 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, 
 			chains = recruit()
 			continue
 		} else if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		if a := p.axis(coefficients); s.canFlatten && chains.time > skewedSweeps*float64(p.Family.Sweep()) &&
 			math.Abs(stat.Skew(slices.Concat(draws.Map(a.place)...), nil)) > longTailSkew {
-			return nil, 0, &Trouble{Cause: TooSlow, Statistic: a.leading, Coefficients: coefficients, Draws: draws}
+			return nil, &Trouble{Cause: TooSlow, Statistic: a.leading, Coefficients: coefficients, Draws: draws}
 		}
 		safe = coefficients
 		if share, err := p.faceShare(draws); err != nil {
-			return nil, 0, err
+			return nil, err
 		} else if share < 0.1 {
 			continue
 		}
 		surface, err := s.add(ctx, run{law{coefficients: coefficients}, draws, draws.steps() / chains.time})
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		move, top := surface.advance(coefficients)
 		if s.stalled(move) {
 			break
 		}
+		if top != nil && s.verify != nil && s.roughness(top, top.coefficients) <= Precision/s.precision {
+			coefficients = top.coefficients
+			if draws, err = s.verify(top, chains.time); err != nil {
+				return nil, err
+			}
+			if surface, err = s.add(ctx, run{law{coefficients: coefficients}, draws, draws.steps() / chains.time}); err != nil {
+				return nil, err
+			}
+			move, top = surface.advance(coefficients)
+			s.verify = nil
+		}
 		if top != nil {
-			roughness := max(s.roughness(top, top.coefficients), s.roughnessOfMeans(top))
+			roughness := max(s.roughness(top, top.coefficients), s.roughnessOfMeans(top, chains.time))
 			if roughness <= 1 {
-				return top, chains.time, nil
+				return top, nil
 			}
 			steps, boldness = s.stepsWanted(top, roughness), 1
 			if err := s.hopeless(top, steps/chains.time); err != nil {
-				return nil, 0, err
+				return nil, err
 			}
 		} else {
 			boldness = nextBoldness(boldness, previous, move)
@@ -117,7 +130,7 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, float64, 
 		stretch := min(boldness, 1/move.share, boldness*longestStep/length)
 		coefficients, previous = p.wellInside(coefficients, between(coefficients, move.to, stretch)), move
 	}
-	return nil, 0, s.unsettled(coefficients)
+	return nil, s.unsettled(coefficients)
 }
 
 // hopeless ends a search whose errors will not come down with so many more effective draws.
@@ -150,18 +163,18 @@ func (s *search) roughness(top *summit, from []float64) float64 {
 	return roughness
 }
 
-// roughnessOfMeans is roughness for the fitted means of the statistics. They can mix far more
-// slowly than the coefficients' errors show, and the standard errors rest on them too.
-func (s *search) roughnessOfMeans(top *summit) (roughness float64) {
-	const affordableSteps = 6e7
-	if s.precision > Precision {
+// roughnessOfMeans is roughness for the fitted means of the statistics. In slow chains they lag
+// far behind what the coefficients' errors show, and those errors and the standard errors rest on them.
+func (s *search) roughnessOfMeans(top *summit, time float64) (roughness float64) {
+	const affordableSteps = 1e8
+	if s.precision > plainPrecision || time < skewedSweeps*float64(top.Family.Sweep()) {
 		return 0
 	}
 	covariance := top.tilt.covariance()
 	for _, c := range top.Free {
 		alone := make([]float64, len(top.Observed))
 		alone[c] = 1
-		roughness = max(roughness, top.errorAlong(alone)/math.Sqrt(covariance.At(c, c))/Precision)
+		roughness = max(roughness, top.errorAlong(alone)/math.Sqrt(covariance.At(c, c))/s.precision)
 	}
 	return min(roughness, math.Sqrt(affordableSteps/top.whole.steps()))
 }

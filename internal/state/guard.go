@@ -26,7 +26,7 @@ func NewGuard(g *Graph, k int) Guard {
 	}
 }
 
-// wordPeeler guards a graph whose rows are single words. Peeling all nodes at once takes
+// wordPeeler guards a graph whose rows fit in their first words. Peeling all nodes at once takes
 // a few instructions each and no branches, which beats mending an order.
 type wordPeeler struct {
 	rows []uint64
@@ -45,11 +45,11 @@ func (p *wordPeeler) Admit(i, j int32) bool {
 	rows, k := p.rows, p.k
 	ends := uint64(1)<<(i&63) | 1<<(j&63)
 	for left := ^uint64(0); ; {
-		if min(bits.OnesCount64(rows[i]&left), bits.OnesCount64(rows[j]&left)) < k {
+		if min(bits.OnesCount64(rows[leastWords*i]&left), bits.OnesCount64(rows[leastWords*j]&left)) < k {
 			return true
 		}
 		var kept uint64
-		for v := len(rows) - 1; v >= 0; v-- {
+		for v := len(rows) - leastWords; v >= 0; v -= leastWords {
 			kept = kept<<1 | uint64(k-bits.OnesCount64(rows[v]&left))>>63
 		}
 		if kept = (kept | ends) & left; kept == left {

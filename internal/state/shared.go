@@ -7,14 +7,24 @@ import (
 )
 
 const (
+	// The many networks of up to 128 nodes all get rows of this length, which take no loop.
+	leastWords = 2
 	// Rows this short are intersected faster than blocks are.
 	shortRowWords = 8
 	// Past this length, a list is not met block by block; its partner's nodes are looked up.
 	longList = 4 * block.Size
 )
 
+func (s *Side) leastRow(v int32) *[leastWords]uint64 {
+	return (*[leastWords]uint64)(s.rows[leastWords*int(v):])
+}
+
 // CountShared counts the nodes that are neighbours of v on this side and of u on the other.
 func (s *Side) CountShared(v int32, other *Side, u int32) int {
+	if s.words == leastWords {
+		a, b := s.leastRow(v), other.leastRow(u)
+		return bits.OnesCount64(a[0]&b[0]) + bits.OnesCount64(a[1]&b[1])
+	}
 	if s.words <= shortRowWords {
 		return overlap(s.row(v), other.row(u))
 	}
@@ -31,6 +41,17 @@ func (s *Side) CountShared(v int32, other *Side, u int32) int {
 
 // AppendShared appends to dst the nodes that CountShared counts.
 func (s *Side) AppendShared(dst []int32, v int32, other *Side, u int32) []int32 {
+	if s.words == leastWords {
+		a, b := s.leastRow(v), other.leastRow(u)
+		low, high := a[0]&b[0], a[1]&b[1]
+		// One loop for both words ends with one wrong guess, not two.
+		for low|high != 0 {
+			inHigh := (low|-low)>>63 ^ 1
+			dst = append(dst, int32(bits.TrailingZeros64(low)+bits.TrailingZeros64(high)&-int(inHigh)))
+			low, high = low&(low-1), high&(high-inHigh)
+		}
+		return dst
+	}
 	if s.words <= shortRowWords {
 		// Finding the words that overlap without a branch spares a wrong guess at each.
 		a, b, overlapping := s.row(v), other.row(u), uint(0)

@@ -35,7 +35,7 @@ func newSide(nodes, listed int) *Side {
 	room := (min(nodes, meanDegree*3/2+4) + block.Size) / block.Size * block.Size
 	s := &Side{
 		spans: make([]span, nodes), lists: slices.Repeat([]int32{block.Empty}, nodes*room+nodes/16*room)[:nodes*room],
-		rooms: slices.Repeat([]int32{int32(room)}, nodes), firstRoom: int32(room), words: (nodes + 63) / 64,
+		rooms: slices.Repeat([]int32{int32(room)}, nodes), firstRoom: int32(room), words: max(leastWords, (nodes+63)/64),
 	}
 	for v := range s.spans {
 		s.spans[v].start = int32(v * room)

@@ -30,7 +30,11 @@ func (p partnerSet) weighted(names []string, steps []float64) Term {
 	}
 	t.NewEvaluator = func(g *state.Graph) Evaluator {
 		if g.Directed() {
-			return p.evaluator(g, w)
+			general := p.evaluator(g, w)
+			if walk, plain := general.(*partnerWalk); plain && w.width == 1 {
+				return &directedGWESP{walk, w.totals, w.steps}
+			}
+			return general
 		}
 		return &undirectedGWESP{*w, g.Out, make([]int32, 0, g.Size())}
 	}
@@ -80,4 +84,24 @@ func (e *undirectedGWESP) Change(i, j int32, tied int, dst []float64) {
 		slope += e.steps[a+last] + e.steps[b+last]
 	}
 	dst[0], dst[last] = sum, slope
+}
+
+// directedGWESP sums the steps of a fixed decay as it walks, where partnerWalk would list them first.
+type directedGWESP struct {
+	*partnerWalk
+	totals, steps []float64
+}
+
+func (e *directedGWESP) Change(i, j int32, tied int, dst []float64) {
+	first, second := &e.first, &e.second
+	dst[0] = e.totals[first.partners.CountShared(i, second.partners, j)] +
+		e.raised(first, second, e.g.Out, i, j, tied) + e.raised(second, first, e.g.In, i, j, tied)
+}
+
+func (e *directedGWESP) raised(own, other *partnerSide, joined *state.Side, i, j int32, tied int) (sum float64) {
+	node, partner := own.gain(i, j)
+	for _, v := range joined.AppendShared(e.shared, node, other.nodes, partner) {
+		sum += e.steps[own.partners.CountShared(node, other.partners, v)-tied]
+	}
+	return sum
 }
