@@ -170,10 +170,10 @@ func TestThreadsDoNotChangeASurvey(t *testing.T) {
 }
 
 func TestBinnedSurveyRecoversIndependentTies(t *testing.T) {
-	table := estimatedTable(t, spaceOf(t, "edges + triangle", 30, 29), 1e7, 2)
+	table := estimatedTable(t, spaceOf(t, "edges + triangle", 30, 29), 4e7, 2)
 	for _, logOdds := range []float64{-2, 0, 1} {
 		l, p := table.Law(Pair{logOdds}), 1/(1+math.Exp(-logOdds))
-		if !table.Binned || math.Abs(l.LogNormalizer+435*math.Log1p(-p)) > 0.05 || math.Abs(l.Mean[1]/(4060*p*p*p)-1) > 0.02 {
+		if !table.Binned || !l.Known() || math.Abs(l.LogNormalizer+435*math.Log1p(-p)) > 0.05 || math.Abs(l.Mean[1]/(4060*p*p*p)-1) > 0.02 {
 			t.Errorf("at %v: log c = %v, mean %v", logOdds, l.LogNormalizer, l.Mean)
 		}
 	}

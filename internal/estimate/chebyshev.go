@@ -81,7 +81,7 @@ func (c chebyshev) errors(stations []*station) []float64 {
 }
 
 // refine judges the rule by the last coefficients that stand out from their noise, and by
-// how fast they fall. The error is about half their size at a jump, and far less on a smooth curve.
+// how fast they fall. The error is up to their size at a jump, and far less on a smooth curve.
 func (c chebyshev) refine(stations []*station, noise float64) []*station {
 	lines, values, errors := len(stations)-1, c.values(stations), c.valueErrors(stations)
 	size := func(degree int) float64 {
@@ -91,7 +91,7 @@ func (c chebyshev) refine(stations []*station, noise float64) []*station {
 		return max(0, value-2.5*floats.Norm(weights, 2))
 	}
 	last, before := size(lines)+size(lines-1), size(lines-2)+size(lines-3)
-	if fall := min(1, last/before); last == 0 || last*fall*(0.05+fall/2) <= noise/3 {
+	if fall := min(1, last/before); last == 0 || last*fall*(0.05+fall) <= noise/3 {
 		return stations
 	}
 	return halve(c, stations, everyLine)

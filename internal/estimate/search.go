@@ -98,6 +98,9 @@ func (s *search) plain(ctx context.Context, start []float64) (*summit, error) {
 			break
 		}
 		if top != nil && s.verify != nil && s.roughness(top, top.coefficients) <= Precision/s.precision {
+			for _, w := range chains.walkers {
+				w.rest()
+			}
 			coefficients = top.coefficients
 			if draws, err = s.verify(top, chains.time); err != nil {
 				return nil, err

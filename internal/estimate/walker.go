@@ -74,10 +74,17 @@ func (w *walker) leg(ctx context.Context, follow law, steps int, work func() ([]
 	w.record.Legs = append(w.record.Legs, output)
 	w.legs++
 	if w.unsaved += steps; w.unsaved >= max(legSteps, 20*w.family.Sweep()) {
+		w.rest()
+	}
+	return output, nil
+}
+
+// rest journals the walker's work and frees its chain until the next leg.
+func (w *walker) rest() {
+	if w.chain != nil {
 		w.record.Saved, w.chain, w.unsaved = w.chain.Save(), nil, 0
 		w.engine.Journal.write(w.id, w.record)
 	}
-	return output, nil
 }
 
 func (w *walker) prepare(ctx context.Context, follow law) error {

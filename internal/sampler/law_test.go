@@ -13,6 +13,7 @@ import (
 
 	"ergmlab/internal/model"
 	"ergmlab/internal/network"
+	"ergmlab/internal/numeric"
 	"ergmlab/internal/rng"
 	"ergmlab/internal/term"
 )
@@ -184,7 +185,16 @@ func TestChainsMatchEnumerationOnEverySupport(t *testing.T) {
 					weights[fmt.Sprint(ties)] = math.Exp(floats.Dot(coefficients, statistics))
 				}
 			}
-			checkLaw(t, chain, weights, 8000, 301, func() string { return fmt.Sprint(chain.Graph().SortedTies()) })
+			cell := func() string { return fmt.Sprint(chain.Graph().SortedTies()) }
+			checkLaw(t, chain, weights, 8000, 301, cell)
+			if mix := chain.mix; mix[BirthAndDeath] > 0 {
+				// The threshold thins the closings of all kinds but the commonest.
+				chain.startRenewal(rates{
+					far: 1, closing: float64(min(6, mix[TwoPath])), returning: float64(min(2, mix[Reciprocate])),
+					logRarity: floats.Min(chain.births.logRarity[1:]),
+				})
+				checkLaw(t, chain, weights, 16000, 301, cell)
+			}
 		})
 	}
 }
@@ -221,7 +231,7 @@ func TestUntabledCovariateHasItsExactMean(t *testing.T) {
 	}
 }
 
-// A large graph has folded rows and draws its moves ahead. Its triangles are rare and
+// A large graph has no rows of bits and draws its moves ahead. Its triangles are rare and
 // nearly independent, so that their mean is that of a Poisson count.
 func TestLargeGraphHasItsLimitingMeans(t *testing.T) {
 	const n, meanDegree, draws, boost = 5000, 1.0, 400, 2.0
@@ -240,6 +250,51 @@ func TestLargeGraphHasItsLimitingMeans(t *testing.T) {
 	ties := meanDegree*(n-2)/2 + 3*triangles*(1-math.Exp(-boost))
 	if math.Abs(sums[0]-ties) > 5*math.Sqrt(ties/draws) || math.Abs(sums[1]-triangles) > 5*math.Sqrt(triangles/draws) {
 		t.Errorf("means %v, want %v and %v", sums, ties, triangles)
+	}
+}
+
+// Renewal shares only the Metropolis test with the other proposals, so each checks the other
+// on networks too large to enumerate: sparse ones with hubs, whose lists outgrow their blocks.
+func TestRenewalAgreesWithTheOtherProposals(t *testing.T) {
+	for _, c := range []struct {
+		nodes        int
+		directed     bool
+		formula      string
+		coefficients []float64
+	}{
+		{4200, false, `edges + nodecov("x") + gwesp(0.3, fixed = TRUE)`, []float64{-9, 3.5, 0.9}},
+		{300, true, `edges + nodecov("x") + mutual + gwesp(0.3, fixed = TRUE)`, []float64{-6, 2.5, 2.5, 0.5}},
+	} {
+		t.Run(fmt.Sprint(c.nodes), func(t *testing.T) {
+			t.Parallel()
+			net, x := network.Empty(c.nodes), make([]float64, c.nodes)
+			copy(x, []float64{1, 1, 1, 1, 1, 1, 1, 1})
+			net.Directed, net.Attributes = c.directed, []network.Attribute{{Name: "x", Kind: network.Numeric, Numbers: x}}
+			chain := newChain(t, net, c.formula, "", model.Unbounded, c.coefficients...)
+			draw := func() []numeric.Series {
+				series := make([]numeric.Series, len(c.coefficients))
+				for s := range series {
+					series[s] = numeric.Series{nil}
+				}
+				for range 4_000_000 / c.nodes {
+					chain.Run(4 * c.nodes)
+					for s, value := range chain.Statistics() {
+						series[s][0] = append(series[s][0], value)
+					}
+				}
+				return series
+			}
+			chain.Run(100 * c.nodes)
+			want := draw()
+			if chain.Tune(1000); chain.renewal.closing == 0 {
+				t.Fatal("the chain is not renewed by closings")
+			}
+			for s, got := range draw() {
+				if gap := math.Abs(got.Mean() - want[s].Mean()); gap > 4*math.Hypot(got.MeanError(), want[s].MeanError()) {
+					t.Errorf("%s averages %v, and %v without renewal", chain.model.Names[s], got.Mean(), want[s].Mean())
+				}
+			}
+		})
 	}
 }
 

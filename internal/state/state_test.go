@@ -8,21 +8,25 @@ import (
 	"ergmlab/internal/rng"
 )
 
-// The sizes cover short rows, long rows and folded rows.
+// The sizes cover the least rows, short and long ones, and none. Lists start short and outgrow
+// several blocks; slots come and go.
 func TestGraphAgreesWithAMap(t *testing.T) {
-	for _, n := range []int{7, 200, 1000, 5000} {
+	for _, n := range []int{7, 100, 200, 1000, 5000} {
 		for _, directed := range []bool{false, true} {
 			random := rng.New(uint64(n))
-			// A few busy nodes, some of which share a folded bit.
 			var busy []int32
-			for v := range 40 {
-				busy = append(busy, int32((v%5+v/5*256)%n))
+			for _, v := range random.Rand().Perm(n)[:min(n, 200)] {
+				busy = append(busy, int32(v))
 			}
 			slices.Sort(busy)
-			busy = slices.Compact(busy)
 			g, oracle := New(n, directed, 10), map[[2]int32]bool{}
-			for range 3000 {
-				i, j := busy[random.Below(len(busy))], busy[random.Below(len(busy))]
+			// Low places are drawn far more often, and become hubs.
+			draw := func() int32 { return busy[random.Below(1+random.Below(len(busy)))] }
+			for step := range 12000 {
+				if step%2500 == 0 {
+					g.KeepSlots(step%5000 == 0)
+				}
+				i, j := draw(), draw()
 				if i == j {
 					continue
 				}
@@ -51,10 +55,14 @@ func TestGraphAgreesWithAMap(t *testing.T) {
 					oracle[[2]int32{j, i}] = present
 				}
 			}
-			for _, tie := range g.TieList() {
-				if !oracle[[2]int32{tie.From, tie.To}] {
-					t.Fatalf("n=%d: stray tie %v", n, tie)
+			for slot, tie := range g.TieList() {
+				i, j := g.Tie(slot)
+				if !oracle[[2]int32{tie.From, tie.To}] || !oracle[[2]int32{i, j}] || g.slot(i, j) != slot {
+					t.Fatalf("n=%d: stray tie %v, or %d to %d in slot %d", n, tie, i, j, slot)
 				}
+			}
+			if len(g.TieList()) != g.Ties() {
+				t.Fatalf("n=%d: %d ties are counted and %d listed", n, g.Ties(), len(g.TieList()))
 			}
 		}
 	}
