@@ -27,9 +27,9 @@ type designer struct {
 	model *model.Model
 	// empty is a graph without ties, set when a group is a pair's two arcs together.
 	empty *model.Tracker
-	// guard and core are set when absent pairs are tested against the bound.
+	// guard tests the absent pairs of suspects against the bound. No other pair can pass it.
 	guard    state.Guard
-	core     []int32
+	suspects []int32
 	skeleton *network.Skeleton
 
 	groups map[string]int
@@ -41,14 +41,16 @@ type designer struct {
 type effort struct {
 	// blocks is the most pairs of node classes that are visited; past it they are sampled.
 	blocks float64
-	// corePairs is the most pairs in the k-core that are tested against the bound.
-	corePairs float64
+	// suspectPairs is the most pairs that are tested against the bound, and narrows says
+	// whether to look for fewer when the k-core holds more.
+	suspectPairs float64
+	narrows      bool
 }
 
 var (
 	// startingEffort serves a first guess, and fullEffort an answer.
-	startingEffort = effort{blocks: 3e5, corePairs: 2e4}
-	fullEffort     = effort{blocks: 1.3e7, corePairs: 2e7}
+	startingEffort = effort{blocks: 3e5, suspectPairs: 2e4}
+	fullEffort     = effort{blocks: 1.3e7, suspectPairs: 2e7, narrows: true}
 )
 
 // maxRemembered caps the map that merges equal groups. A continuous covariate gives
@@ -61,7 +63,7 @@ func pseudoDesign(ctx context.Context, m *model.Model, limit effort) (design, er
 	if err != nil {
 		return design{}, err
 	}
-	d.watchBound(limit)
+	d.watchBound(ctx, limit)
 	err = d.visitAll(ctx, limit)
 	return d.design, err
 }
@@ -89,28 +91,31 @@ func newDesigner(ctx context.Context, m *model.Model, options int) (*designer, e
 	}, err
 }
 
-// watchBound finds the nodes of the k-core, the only ones that a new tie could lift above k.
-func (d *designer) watchBound(limit effort) {
+// watchBound finds the suspects. Only nodes of the k-core can be lifted above k by a new tie.
+func (d *designer) watchBound(ctx context.Context, limit effort) {
 	if !d.model.Bounded() {
 		return
 	}
+	k := d.model.Support.K
 	cores, _ := d.skeleton.Cores()
 	for v, core := range cores {
-		if int(core) == d.model.Support.K {
-			d.core = append(d.core, int32(v))
+		if int(core) == k {
+			d.suspects = append(d.suspects, int32(v))
 		}
 	}
-	if size := float64(len(d.core)); size*size/2 > limit.corePairs {
-		d.core, d.complete = nil, false
-		return
-	}
-	undirected := state.New(d.skeleton.Size(), false, d.skeleton.Edges())
-	for _, tie := range d.model.Network.Ties {
-		if !undirected.Has(tie.From, tie.To) {
-			undirected.Add(tie.From, tie.To)
+	tooMany := func() bool { return float64(len(d.suspects))*float64(len(d.suspects))/2 > limit.suspectPairs }
+	if limit.narrows || !tooMany() {
+		undirected := state.New(d.skeleton.Size(), false, d.skeleton.Edges())
+		for _, tie := range d.model.Network.Ties {
+			if !undirected.Has(tie.From, tie.To) {
+				undirected.Add(tie.From, tie.To)
+			}
 		}
+		d.suspects, d.guard = narrowSuspects(ctx, undirected, k, d.suspects), state.NewGuard(undirected, k)
 	}
-	d.guard = state.NewGuard(undirected, d.model.Support.K)
+	if tooMany() {
+		d.suspects, d.complete = nil, false
+	}
 }
 
 // count adds the pair from i to j as so many members, unless it cannot be toggled.
@@ -172,7 +177,7 @@ func (d *designer) admits(i, j int32) bool {
 	if support.MaxOut > 0 && g.Out.Degree(i) >= support.MaxOut || support.MaxIn > 0 && g.In.Degree(j) >= support.MaxIn {
 		return false
 	}
-	if !d.inCore(i) || !d.inCore(j) || g.Has(j, i) {
+	if !d.suspect(i) || !d.suspect(j) || g.Has(j, i) {
 		return true
 	}
 	admitted := d.guard.Admit(i, j)
@@ -182,8 +187,8 @@ func (d *designer) admits(i, j int32) bool {
 	return admitted
 }
 
-func (d *designer) inCore(v int32) bool {
-	_, found := slices.BinarySearch(d.core, v)
+func (d *designer) suspect(v int32) bool {
+	_, found := slices.BinarySearch(d.suspects, v)
 	return found
 }
 

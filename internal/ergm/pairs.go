@@ -41,8 +41,8 @@ func (n *nearness) mark(i int32) {
 			add(n.skeleton.Neighbours(middle))
 		}
 	}
-	if n.inCore(i) {
-		add(n.core)
+	if n.suspect(i) {
+		add(n.suspects)
 	}
 }
 

@@ -1,10 +1,21 @@
 package state
 
-// Within reports whether the undirected skeleton has degeneracy at most k, by peeling it.
+import "slices"
+
+// Within reports whether the undirected skeleton has degeneracy at most k.
 func (g *Graph) Within(k int) bool {
+	return !slices.ContainsFunc(g.Peel(k, nil), func(excess int32) bool { return excess > 0 })
+}
+
+// Peel removes from the undirected skeleton, for as long as there are any, the nodes with at most
+// k neighbours left. The favoured nodes count one more. The result is positive for those that stay.
+func (g *Graph) Peel(k int, favoured []int32) (excess []int32) {
 	n, directed := g.Size(), g.Directed()
-	// excess is each node's degree less k. A node is peeled when that reaches zero.
-	excess, peeled, count := make([]int32, n), make([]int32, n+1), 0
+	excess = make([]int32, n)
+	for _, v := range favoured {
+		excess[v] = 1
+	}
+	peeled, count := make([]int32, n+1), 0
 	var joined []int32
 	neighbours := func(v int32) []int32 {
 		if !directed {
@@ -19,7 +30,7 @@ func (g *Graph) Within(k int) bool {
 		return joined
 	}
 	for v := range int32(n) {
-		excess[v] = int32(len(neighbours(v)) - k)
+		excess[v] += int32(len(neighbours(v)) - k)
 		if peeled[count] = v; excess[v] <= 0 {
 			count++
 		}
@@ -34,5 +45,5 @@ func (g *Graph) Within(k int) bool {
 			}
 		}
 	}
-	return count == n
+	return excess
 }
