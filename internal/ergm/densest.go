@@ -31,6 +31,13 @@ func (f Family) densest(ctx context.Context, coefficients []float64) (estimate.E
 	}
 	// gains[v] is what each of node v's ties added through the dependent terms.
 	gains := []float64{0}
+	// further is the gain of a node's last tie, free of what the node gains once.
+	further := func(v int) float64 {
+		if m.Bounded() {
+			return gains[v]
+		}
+		return float64(v)*gains[v] - float64(v-1)*gains[v-1]
+	}
 	for v := 1; v < min(net.Size(), grownNodes) && ctx.Err() == nil; v++ {
 		before := floats.Dot(dependentShare, tracker.Statistics)
 		for _, tie := range f.appendDensest(nil, v) {
@@ -41,7 +48,7 @@ func (f Family) densest(ctx context.Context, coefficients []float64) (estimate.E
 			heaviest = estimate.Extreme{Statistics: slices.Clone(tracker.Statistics), LogWeight: weight, Escaped: tracker.Graph.Ties() > f.MaxTies}
 		}
 		// Once the gain has levelled off, chains would feel all that there is to feel.
-		if v >= 16 && v > 2*m.Support.K && math.Abs(gains[v]-gains[v/2]) < 0.01 {
+		if v >= 16 && v > 2*m.Support.K && math.Abs(further(v)-further(v/2)) < 0.01 {
 			return heaviest, nil
 		}
 	}

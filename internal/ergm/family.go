@@ -19,6 +19,9 @@ type Family struct {
 	Model *model.Model
 	// MaxTies is the number past which a chain has escaped.
 	MaxTies int
+	// Impatient makes a chain escape too if it stays long among networks that are denser than
+	// the data and costly to walk on. From there a large one would never come back in time.
+	Impatient bool
 }
 
 // NewFamily returns the family whose chains escape at several times the observed ties.
@@ -28,7 +31,7 @@ func NewFamily(m *model.Model) Family {
 	ties, pairs := len(m.Network.Ties)+len(m.Network.Unobserved), m.Network.Pairs()
 	switch {
 	case m.Bounded():
-		return Family{Model: m, MaxTies: 20*ties + 10*weighable}
+		return Family{Model: m, MaxTies: 20*ties + 10*weighable, Impatient: watchable(m)}
 	case pairs > int64(2*ties):
 		return Family{Model: m, MaxTies: max(weighable, int(min(int64(6*ties), pairs*9/10)))}
 	default:
@@ -53,7 +56,7 @@ func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients
 			ties = f.appendDensest(ties, v)
 		}
 	}
-	chain := &Chain{ctx: ctx, maxTies: f.MaxTies}
+	chain := &Chain{ctx: ctx, family: f}
 	var err error
 	shaped, watch := start.Saved == nil && (start.Origin == estimate.Sparse || start.Origin == estimate.Dense), watchable(f.Model)
 	if shaped || !watch {
@@ -81,13 +84,47 @@ func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients
 type Chain struct {
 	*sampler.Chain
 	// ctx is that of the run that the chain serves.
-	ctx     context.Context
-	maxTies int
-	watch   *watch
+	ctx    context.Context
+	family Family
+	watch  *watch
+	// stuck counts the steps that tried an impatient chain, less those since that did not.
+	stuck int
+}
+
+// Run implements estimate.Chain.
+func (c *Chain) Run(steps int) {
+	// A guard that visits more than this many nodes a step is pressed hard.
+	const pressed = 50
+	before := c.GuardWork()
+	c.Chain.Run(steps)
+	if c.family.Impatient {
+		ties, observed := c.Graph().Ties(), len(c.family.Model.Network.Ties)
+		if ties > 4*observed || 2*ties > 3*observed && c.GuardWork()-before > pressed*steps {
+			c.stuck += steps
+		} else {
+			c.stuck = max(0, c.stuck-steps)
+		}
+	}
+	if c.watch != nil {
+		c.noteSteps(steps)
+	}
+}
+
+// RunWatching is Run for long runs: it returns soon after the context ends or the chain escapes.
+func (c *Chain) RunWatching(ctx context.Context, steps int) error {
+	const chunk = 2048
+	for ; steps > 0 && ctx.Err() == nil && !c.Escaped(); steps -= chunk {
+		c.Run(min(steps, chunk))
+	}
+	return ctx.Err()
 }
 
 // Escaped implements estimate.Chain.
-func (c *Chain) Escaped() bool { return c.Graph().Ties() > c.maxTies }
+func (c *Chain) Escaped() bool {
+	// A dense start may take a few sweeps to melt.
+	const stuckSweeps = 16
+	return c.Graph().Ties() > c.family.MaxTies || c.stuck > 0 && c.stuck > stuckSweeps*c.family.Sweep()
+}
 
 // Save implements estimate.Chain.
 func (c *Chain) Save() []byte {

@@ -14,6 +14,8 @@ const (
 	watchedTies = 1500
 	// fallBackSweeps is how old the network to fall back on may grow.
 	fallBackSweeps = 8
+	// creditSweeps is how long a chain may stay outside the bound, which a dense start needs to come down.
+	creditSweeps = 30
 )
 
 // watch lets a chain ignore the degeneracy bound between readings. In a large network the
@@ -44,28 +46,15 @@ func unbounded(m *model.Model) *model.Model {
 	return m.On(support)
 }
 
-// Run implements estimate.Chain.
-func (c *Chain) Run(steps int) {
-	c.Chain.Run(steps)
-	if c.watch != nil {
-		c.noteSteps(steps)
-	}
-}
-
-// RunWatching is Run for long runs: it returns soon after the context ends.
-func (c *Chain) RunWatching(ctx context.Context, steps int) error {
-	const chunk = 2048
-	for ; steps > 0 && ctx.Err() == nil; steps -= chunk {
-		c.Run(min(steps, chunk))
-	}
-	return ctx.Err()
-}
-
 func (c *Chain) noteSteps(steps int) {
 	w := c.watch
 	w.unchecked, w.since = w.unchecked+steps, w.since+steps
-	// No graph within the bound has half as many arcs, and only a guarded chain can be said to escape.
-	if g := c.Graph(); g.Ties() > min(c.maxTies, 4*w.bounded.Support.K*g.Size()) {
+	most := w.bounded.Support.K * c.Graph().Size()
+	if c.Graph().Directed() {
+		most *= 2
+	}
+	// No graph within the bound has that many ties, and only a guarded chain can be said to escape.
+	if c.Graph().Ties() > most+most/4 || c.Escaped() {
 		c.takeGuard()
 	}
 }
@@ -101,7 +90,7 @@ func (c *Chain) Statistics() []float64 {
 		stretch := w.unchecked
 		if c.Graph().Within(w.bounded.Support.K) {
 			// A peeling costs about as much as guarding a fiftieth of a sweep.
-			w.credit, w.unchecked = w.credit+stretch-sampler.Sweep(w.bounded)/50, 0
+			w.credit, w.unchecked = min(w.credit+stretch-sampler.Sweep(w.bounded)/50, 8*stretch+creditSweeps*sampler.Sweep(w.bounded)), 0
 			if w.since >= fallBackSweeps*sampler.Sweep(w.bounded) {
 				w.inside, w.since = c.Graph().TieList(), 0
 			}
@@ -120,13 +109,13 @@ func (c *Chain) Statistics() []float64 {
 // so that the warm-up which the caller has paid for is not lost.
 func (c *Chain) takeGuard() {
 	w := c.watch
-	c.watch = nil
+	c.watch, c.stuck = nil, 0
 	// Only an ended context can fail this, and then nothing more is asked of the chain.
 	if guarded, err := sampler.New(c.ctx, w.bounded, w.inside, w.random); err == nil {
 		guarded.SetCoefficients(w.coefficients)
 		c.Chain = guarded
 		tuning := min(w.since, 1<<14)
-		if guarded.RunWatching(c.ctx, w.since-tuning) == nil && tuning > 0 {
+		if c.RunWatching(c.ctx, w.since-tuning) == nil && tuning > 0 {
 			guarded.Tune(tuning)
 		}
 	}
@@ -134,11 +123,9 @@ func (c *Chain) takeGuard() {
 
 // watched returns an unguarded chain that starts at ties which are within the bound.
 func watched(ctx context.Context, m *model.Model, ties []network.Tie, coefficients []float64, random *rng.Stream) (*sampler.Chain, *watch, error) {
-	// A dense start takes some sweeps to come down.
-	const firstCreditSweeps = 30
 	w := &watch{
 		bounded: m, random: rng.New(random.Uint64()), inside: ties,
-		coefficients: append([]float64(nil), coefficients...), credit: firstCreditSweeps * sampler.Sweep(m),
+		coefficients: append([]float64(nil), coefficients...), credit: creditSweeps * sampler.Sweep(m),
 	}
 	chain, err := sampler.New(ctx, unbounded(m), ties, rng.New(random.Uint64()))
 	if err == nil {

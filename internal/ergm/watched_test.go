@@ -13,7 +13,7 @@ import (
 
 func watchedChain(t *testing.T, m *model.Model, coefficients []float64) *Chain {
 	t.Helper()
-	chain := &Chain{ctx: t.Context(), maxTies: math.MaxInt}
+	chain := &Chain{ctx: t.Context(), family: Family{Model: m, MaxTies: math.MaxInt}}
 	var err error
 	if chain.Chain, chain.watch, err = watched(t.Context(), m, m.Network.Ties, coefficients, rng.New(3)); err != nil {
 		t.Fatal(err)

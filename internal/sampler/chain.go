@@ -103,6 +103,14 @@ func (c *Chain) Statistics() []float64 { return c.tracker.Statistics }
 // Graph returns the current graph, which the caller must not change.
 func (c *Chain) Graph() *state.Graph { return c.graph }
 
+// GuardWork counts the nodes that keeping the degeneracy bound has visited so far.
+func (c *Chain) GuardWork() int {
+	if c.fence.guard == nil {
+		return 0
+	}
+	return c.fence.guard.Work()
+}
+
 // Sweep is about the number of steps in which each tie of a network like the observed
 // one is proposed once for removal.
 func Sweep(m *model.Model) int {

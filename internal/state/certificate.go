@@ -97,6 +97,8 @@ func (c *certificate) Release(i, j int32) {
 	c.nodes[earlier].later--
 }
 
+func (c *certificate) Work() int { return c.work }
+
 func (c *certificate) Cheap(i, j int32) bool {
 	// This is about ten milliseconds' worth.
 	const affordable = 300_000

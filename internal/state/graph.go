@@ -33,15 +33,6 @@ func New(nodes int, directed bool, expectedTies int) *Graph {
 	return g
 }
 
-// Of returns a graph that holds the network's ties.
-func Of(net *network.Network) *Graph {
-	g := New(net.Size(), net.Directed, len(net.Ties))
-	for _, t := range net.Ties {
-		g.Add(t.From, t.To)
-	}
-	return g
-}
-
 // Size is the number of nodes.
 func (g *Graph) Size() int { return len(g.Out.spans) }
 

@@ -11,6 +11,8 @@ type Guard interface {
 	Cheap(i, j int32) bool
 	// Release records that the tie between i and j is removed.
 	Release(i, j int32)
+	// Work counts the nodes that Admit has had to visit so far, unless it is always quick.
+	Work() int
 }
 
 // NewGuard returns a guard for g, or nil if its degeneracy passes k already.
@@ -38,6 +40,8 @@ const wordPeelerNodes = 64
 func (*wordPeeler) Cheap(_, _ int32) bool { return true }
 
 func (*wordPeeler) Release(_, _ int32) {}
+
+func (*wordPeeler) Work() int { return 0 }
 
 // Admit peels nodes of degree at most k. A new (k+1)-core would hold both ends of the
 // tie, so it is settled as soon as either would go.

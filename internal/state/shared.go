@@ -35,8 +35,8 @@ func (s *Side) CountShared(v int32, other *Side, u int32) int {
 	case s.rows != nil && int(min(a.degree, b.degree)) > s.words/2:
 		return overlap(s.row(v), other.row(u))
 	}
-	var room [longList]int32
-	return len(s.appendSharedOfLong(room[:0], v, other, u))
+	s.counted = s.appendSharedOfLong(s.counted[:0], v, other, u)
+	return len(s.counted)
 }
 
 // AppendShared appends to dst the nodes that CountShared counts.
@@ -82,6 +82,8 @@ func (s *Side) appendSharedOfLong(dst []int32, v int32, other *Side, u int32) []
 		for w, word := range s.row(v) {
 			dst = appendBits(dst, w, word&b[w])
 		}
+	case s.rows == nil && long.degree > longList && long.degree < 16*short.degree:
+		return s.appendMarked(dst, s.Neighbours(v), other.Neighbours(u))
 	case s.rows != nil || long.degree > longList:
 		for _, node := range s.Neighbours(v) {
 			if other.Has(u, node) {
@@ -94,6 +96,25 @@ func (s *Side) appendSharedOfLong(dst []int32, v int32, other *Side, u int32) []
 				dst = appendMet(dst, s.block(a), other.block(b))
 			}
 		}
+	}
+	return dst
+}
+
+// appendMarked intersects two long lists in time that is linear in both.
+func (s *Side) appendMarked(dst, short, long []int32) []int32 {
+	if s.marks == nil {
+		s.marks = make([]bool, len(s.spans))
+	}
+	for _, node := range short {
+		s.marks[node] = true
+	}
+	for _, node := range long {
+		if s.marks[node] {
+			dst = append(dst, node)
+		}
+	}
+	for _, node := range short {
+		s.marks[node] = false
 	}
 	return dst
 }

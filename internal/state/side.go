@@ -22,6 +22,9 @@ type Side struct {
 	words int
 	// mirror lists the same ties from their other ends.
 	mirror *Side
+	// Searches of long lists use this scratch space, so even reading is for one goroutine at a time.
+	marks   []bool
+	counted []int32
 }
 
 // span locates a node's neighbours in lists.
