@@ -23,12 +23,14 @@ type task struct {
 }
 
 const (
-	homophily = `edges + nodematch("Grade") + nodematch("Race") + nodematch("Sex")`
-	closure   = " + gwesp(0.25, fixed = TRUE)"
-	counts    = `sum + nonzero + nodefactor("role", levels = -2) + absdiff("faction.id")`
-	poisson   = `, response = "weight", reference = ~Poisson`
-	degrees   = "edges + degree(2:5) + gwdegree(0.25, fixed = TRUE)"
-	directed  = `edges + mutual + nodematch("grade") + gwesp(0.1, fixed = TRUE)`
+	homophily   = `edges + nodematch("Grade") + nodematch("Race") + nodematch("Sex")`
+	closure     = " + gwesp(0.25, fixed = TRUE)"
+	counts      = `sum + nonzero + nodefactor("role", levels = -2) + absdiff("faction.id")`
+	poisson     = `, response = "weight", reference = ~Poisson`
+	degrees     = "edges + degree(2:5) + gwdegree(0.25, fixed = TRUE)"
+	partners    = "edges + gwdsp(0.25, fixed = TRUE)" + closure
+	modeDegrees = "edges + gwb1degree(0.5, fixed = TRUE) + gwb2degree(0.5, fixed = TRUE)"
+	directed    = `edges + mutual + nodematch("grade") + gwesp(0.1, fixed = TRUE)`
 )
 
 var weighted = fields{"base": "poisson(1)", "k": nil}
@@ -41,28 +43,30 @@ var wholeFits = []task{
 	{name: "Karate, Poisson", network: "zach", formula: counts, ours: weighted, theirs: poisson},
 	{name: "Karate, Poisson + transitive", network: "zach", formula: counts + ` + transitiveweights("min", "max", "min")`, ours: weighted, theirs: poisson},
 	{name: "Desert, directed", network: "faux.desert.high", formula: directed},
-	{name: "Kapferer, dense", network: "kapferer", formula: "edges + gwdsp(0.25, fixed = TRUE)" + closure},
+	{name: "Desert, directed degrees", network: "faux.desert.high", formula: `edges + mutual + absdiff("grade") + gwidegree(0.5, fixed = TRUE) + gwodegree(0.5, fixed = TRUE)`},
+	{name: "Dixon, directed", network: "faux.dixon.high", formula: `edges + mutual + absdiff("grade") + nodematch("race") + nodematch("sex") + idegree(0:1) + odegree(0:1) + gwesp(0.1, fixed = TRUE)`},
+	{name: "Mesa, curved", network: "faux.mesa.high", formula: homophily + ` + nodefactor("Grade") + gwesp(fixed = FALSE)`},
+	{name: "Kapferer, dense", network: "kapferer", formula: partners},
 	{name: "Mesa, 10% unobserved", network: "faux.mesa.high with gaps", formula: homophily + closure},
-	{name: "Two-mode, degrees", network: "two-mode", formula: "edges + gwb1degree(0.5, fixed = TRUE) + gwb2degree(0.5, fixed = TRUE)"},
+	{name: "Two-mode, degrees", network: "two-mode", formula: modeDegrees},
 	{name: "Florentine business, curved", network: "flobusiness", formula: "edges + gwesp(fixed = FALSE)"},
 	{name: "Florentine, triangle", network: "flomarriage", formula: "edges + triangle"},
 }
 
-// both runs a task on each side with the same seeds. kind is fit, simulate or gof.
-func (b *bench) both(ctx context.Context, kind string, t task, seeds int, shared fields) (ours, theirs []outcome, err error) {
+// both runs a task on each side with so many seeds. kind is fit, simulate or gof.
+func (b *bench) both(ctx context.Context, kind string, t task, ourSeeds, theirSeeds int, shared fields) (ours, theirs []outcome, err error) {
 	net, err := b.network(ctx, t.network)
 	if err != nil {
 		return nil, nil, err
 	}
-	var numbers []int
-	for seed := 1; seed <= seeds; seed++ {
+	for seed := 1; seed <= ourSeeds; seed++ {
 		done, err := b.here(ctx, fields{"kind": kind, "network": t.network, "formula": t.formula, "k": "none", "seed": seed}.with(shared).with(t.ours))
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", t.name, err)
 		}
-		ours, numbers = append(ours, done), append(numbers, seed)
+		ours = append(ours, done)
 	}
-	theirs, err = b.inR(ctx, fields{"task": kind, "network": forR(net), "formula": t.formula, "arguments": t.theirs, "seeds": numbers}.with(shared))
+	theirs, err = b.inR(ctx, fields{"task": kind, "network": forR(net), "formula": t.formula, "arguments": t.theirs, "seeds": theirSeeds, "patience": b.patience}.with(shared))
 	return ours, theirs, err
 }
 
@@ -78,12 +82,13 @@ func meanSeconds(outcomes []outcome) float64 {
 	return sum / float64(len(outcomes))
 }
 
-// scatter returns the spread between seeds: of the coefficients as a root mean square
-// in percent of their standard errors, and of the log-likelihood.
-func scatter(outcomes []outcome, reference outcome) string {
-	if len(outcomes) < 2 {
-		return "–"
-	}
+// scatter is the spread between seeds: of the coefficients as a root mean square in percent
+// of their standard errors, and of the log-likelihood.
+type scatter struct{ coefficients, logLik float64 }
+
+func (s scatter) String() string { return fmt.Sprintf("%.1f%%, %.2f", s.coefficients, s.logLik) }
+
+func scatterOf(outcomes []outcome, reference outcome) scatter {
 	variance := func(of func(outcome) float64) float64 {
 		var values []float64
 		for _, o := range outcomes {
@@ -97,30 +102,38 @@ func scatter(outcomes []outcome, reference outcome) string {
 			shares = append(shares, share)
 		}
 	}
-	return fmt.Sprintf("%.1f%%, %.2f", 100*math.Sqrt(stat.Mean(shares, nil)), math.Sqrt(variance(func(o outcome) float64 { return float64(o.LogLik) })))
+	return scatter{100 * math.Sqrt(stat.Mean(shares, nil)), math.Sqrt(variance(func(o outcome) float64 { return float64(o.LogLik) }))}
 }
 
 func (b *bench) fits(ctx context.Context) error {
-	const long = 5
-	heading("Whole fits, log-likelihood included", "Fit", "Ours, CPU s", "R, CPU s", "Times faster", "Our scatter", "R's scatter")
+	// Our fits are cheap enough for more seeds, which steadies their scatter.
+	const long, moreSeeds = 5, 3
+	heading("Whole fits, log-likelihood included", "Fit", "Ours, CPU s", "R, CPU s", "Times faster", "Our scatter", "R's scatter", "Fitted, ours and R's")
 	var ratios []float64
 	for _, t := range wholeFits {
 		if !b.only.MatchString(t.name) {
 			continue
 		}
-		ours, theirs, err := b.both(ctx, "fit", t, b.seeds, nil)
+		ours, theirs, err := b.both(ctx, "fit", t, moreSeeds*b.seeds, b.seeds, nil)
 		if err != nil {
 			return err
 		}
-		if ours, theirs = succeeded(ours), succeeded(theirs); len(ours) < b.seeds || len(theirs) == 0 {
-			row(t.name, fmt.Sprintf("%d of %d fitted", len(ours), b.seeds), fmt.Sprintf("%d of %d fitted", len(theirs), b.seeds), "–", "–", "–")
-			continue
+		ours, theirs = succeeded(ours), succeeded(theirs)
+		cells := []string{t.name, "–", "–", "–", "–", "–", fmt.Sprintf("%d of %d, %d of %d", len(ours), moreSeeds*b.seeds, len(theirs), b.seeds)}
+		for side, outcomes := range [][]outcome{ours, theirs} {
+			if len(outcomes) > 0 {
+				cells[1+side] = figure(meanSeconds(outcomes))
+			}
+			if len(outcomes) > 1 && len(ours) > 0 {
+				cells[4+side] = scatterOf(outcomes, ours[0]).String()
+			}
 		}
-		ratio := meanSeconds(theirs) / meanSeconds(ours)
-		if meanSeconds(theirs) > long {
-			ratios = append(ratios, ratio)
+		if ratio := meanSeconds(theirs) / meanSeconds(ours); !math.IsNaN(ratio) {
+			if cells[3] = figure(ratio); meanSeconds(theirs) > long {
+				ratios = append(ratios, ratio)
+			}
 		}
-		row(t.name, figure(meanSeconds(ours)), figure(meanSeconds(theirs)), figure(ratio), scatter(ours, ours[0]), scatter(theirs, ours[0]))
+		row(cells...)
 	}
 	if len(ratios) > 0 {
 		fmt.Printf("\nGeometric mean over the %d fits that take R more than %d s: %s times faster; the least is %s.\n",
@@ -154,7 +167,7 @@ func (b *bench) quick(ctx context.Context) error {
 		if t.coef != nil {
 			kind, shared = "gof", fields{"coef": t.coef}
 		}
-		ours, theirs, err := b.both(ctx, kind, t, b.seeds, shared)
+		ours, theirs, err := b.both(ctx, kind, t, b.seeds, b.seeds, shared)
 		if err != nil {
 			return err
 		}

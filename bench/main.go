@@ -28,9 +28,11 @@ import (
 type bench struct {
 	rscript string
 	seeds   int
-	only    *regexp.Regexp
-	largest int
-	folder  string
+	// patience is the CPU seconds after which one of R's fits counts as failed.
+	patience int
+	only     *regexp.Regexp
+	largest  int
+	folder   string
 	// program is the built command, and networks those made or fetched so far.
 	program  string
 	networks map[string]*network.Network
@@ -50,7 +52,8 @@ var sections = []section{
 func main() {
 	b := &bench{networks: map[string]*network.Network{}}
 	flag.StringVar(&b.rscript, "rscript", "Rscript", "an Rscript that has ergm, ergm.count and jsonlite")
-	flag.IntVar(&b.seeds, "seeds", 3, "seeds for each whole fit")
+	flag.IntVar(&b.seeds, "seeds", 6, "R's seeds for each whole fit; ours has three times as many")
+	flag.IntVar(&b.patience, "patience", 200, "CPU seconds after which one of R's fits is stopped and left out")
 	flag.IntVar(&b.largest, "largest", 100_000, "nodes of the largest network in the scale section")
 	only := flag.String("only", "", "run only the rows whose name matches this regular expression")
 	flag.Usage = func() {

@@ -28,7 +28,9 @@ func (b *bench) network(ctx context.Context, name string) (net *network.Network,
 	}
 	switch {
 	case name == "two-mode":
-		net, err = drawn(ctx, twoModeNodes(), "edges + gwb1degree(0.5, fixed = TRUE) + gwb2degree(0.5, fixed = TRUE)", []float64{-2.8, -1, -0.5}, 1000)
+		net, err = drawn(ctx, twoModeNodes(), modeDegrees, modeCoefficients, 1000)
+	case name == large:
+		net, _, err = grouped(ctx, largeNodes)
 	case strings.HasSuffix(name, " with gaps"):
 		if net, err = b.network(ctx, strings.TrimSuffix(name, " with gaps")); err == nil {
 			net = withGaps(net)
@@ -44,6 +46,8 @@ func (b *bench) network(ctx context.Context, name string) (net *network.Network,
 	b.networks[name] = net
 	return net, err
 }
+
+var modeCoefficients = []float64{-2.8, -1, -0.5}
 
 func twoModeNodes() *network.Network {
 	net := network.Empty(260)

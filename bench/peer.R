@@ -43,8 +43,10 @@ measure <- function() {
   invisible(timed(gof(ergm(network(matrix(c(0, 1, 0, 1, 0, 0, 0, 0, 0), 3), directed = FALSE) ~ edges))))
   # As its users do, R checks a fitted model, which passes on the interval that the fit chose.
   if (job$task == "gof") fitted <- timed(fit(1))$value
-  lapply(job$seeds, function(seed) {
+  lapply(seq_len(job$seeds), function(seed) {
     set.seed(seed)
+    setTimeLimit(cpu = job$patience)
+    on.exit(setTimeLimit())
     tryCatch(switch(job$task,
       fit = with(timed(fit(seed)), list(seconds = seconds, coef = I(unname(coef(value))), loglik = as.numeric(logLik(value)))),
       simulate = with(timed(simulate(model, coef = job$coef, nsim = job$samples, output = "stats",

@@ -19,7 +19,10 @@ func (b *bench) profile(ctx context.Context) error {
 	if build, _ := debug.ReadBuildInfo(); build == nil || !slices.Contains(build.Settings, debug.BuildSetting{Key: "-trimpath", Value: "true"}) {
 		return errors.New("run it with go run -trimpath, so that the profiles hold no paths of this machine")
 	}
-	var bodies []fields
+	if _, err := b.network(ctx, large); err != nil {
+		return err
+	}
+	bodies := []fields{largeModel.with(fields{"kind": "fit"})}
 	for _, t := range wholeFits {
 		if _, err := b.network(ctx, t.network); err != nil {
 			return err

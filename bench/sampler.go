@@ -24,6 +24,8 @@ var samplerTasks = []task{
 	{name: "Magnolia, gwesp", network: "faux.magnolia.high", formula: homophily + closure, coef: magnoliaCoefficients, interval: 8000},
 	{name: "E. coli, degrees", network: "ecoli2", formula: degrees, coef: []float64{-5.064, -1.455, -2.346, -2.289, -2.915, 1.811}, interval: 16000},
 	{name: "Desert, directed", network: "faux.desert.high", formula: directed, coef: []float64{-4.92, 1.67, 1.48, 1.2}, interval: 4000},
+	{name: "Kapferer, dense", network: "kapferer", formula: partners, coef: []float64{-3.02, -0.145, 1.45}, interval: 1000},
+	{name: "Two-mode, degrees", network: "two-mode", formula: modeDegrees, coef: modeCoefficients, interval: 500},
 }
 
 // samples gives runs of a like length, except that a small network needs fewer steps.
@@ -52,7 +54,7 @@ func (b *bench) sampler(ctx context.Context) error {
 			continue
 		}
 		t.ours = fields{"chains": 1}
-		ours, theirs, err := b.both(ctx, "simulate", t, 1, fields{"coef": t.coef, "interval": t.interval, "samples": t.samples()})
+		ours, theirs, err := b.both(ctx, "simulate", t, 1, 1, fields{"coef": t.coef, "interval": t.interval, "samples": t.samples()})
 		if err != nil {
 			return err
 		}
@@ -65,14 +67,16 @@ func (b *bench) sampler(ctx context.Context) error {
 	return nil
 }
 
-// The last two press hard on their bounds, at the estimates of the unbounded models.
+// Karate and Sampson press hard on their bounds, at the estimates of the unbounded models. The
+// large network lies just below the density at which a further core appears.
 var boundTasks = append(samplerTasks[:len(samplerTasks):len(samplerTasks)],
 	task{name: "Karate, gwesp", network: "zach", formula: "edges" + closure, coef: []float64{-3.23, 1.05}},
 	task{name: "Sampson, gwesp", network: "samplk3_undirected", formula: "edges" + closure, coef: []float64{-2.36, 0.85}},
+	task{name: "10,000 nodes, gwesp", network: large, formula: groupedFormula, coef: largeCoefficients},
 )
 
 func (b *bench) bound(ctx context.Context) error {
-	const samples, interval = 1000, 20_000
+	const samples, interval = 400, 100_000
 	heading("The cost of the bound", "Model", "k", "Unbounded, ns a step", "At the observed k", "Ratio")
 	for _, t := range boundTasks {
 		if !b.only.MatchString(t.name) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -39,13 +40,30 @@ func (b *bench) timeCommand(ctx context.Context, arguments ...string) ([]byte, u
 	return output, usage{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), megabytes}, nil
 }
 
-// scale fits networks drawn from known coefficients, with the command on two cores.
+// scaleTask is a command that is timed on networks of every size.
+type scaleTask struct {
+	name      string
+	arguments []string
+}
+
+func scaleTasks(truth []float64) []scaleTask {
+	model, coef := "--formula="+groupedFormula, "--coef="+strings.ReplaceAll(strings.Trim(fmt.Sprint(truth), "[]"), " ", ",")
+	return []scaleTask{
+		{"Fit, unbounded", []string{"fit", model, "--k=none"}},
+		{"Fit, observed k", []string{"fit", model}},
+		{"Pseudolikelihood, observed k", []string{"fit", model, "--method=mple"}},
+		{"100 simulations, observed k", []string{"simulate", model, coef, "--samples=100"}},
+		{"Goodness of fit, observed k", []string{"gof", model, coef}},
+		{"Import and exact fit", []string{"fit", `--formula=edges + nodematch("group")`, "--k=none"}},
+		{"Import, describe and draw", []string{"describe"}},
+	}
+}
+
+// scale runs the command, on two cores, on networks drawn from known coefficients.
 func (b *bench) scale(ctx context.Context) error {
-	heading("Scale: "+groupedFormula, "Nodes", "Ties", "k", "Verdict", "Wall s", "CPU s", "Peak MB", "Furthest from the truth, in standard errors")
+	heading("Scale: "+groupedFormula, "Work", "Nodes", "Ties", "Wall s", "CPU s", "Peak MB", "Growth in CPU time and memory", "Furthest from the truth, in standard errors")
+	smaller := map[string]usage{}
 	for n := 1000; n <= b.largest; n *= 10 {
-		if !b.only.MatchString(fmt.Sprint(n)) {
-			continue
-		}
 		net, truth, err := grouped(ctx, n)
 		if err != nil {
 			return err
@@ -54,22 +72,34 @@ func (b *bench) scale(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, k := range []string{"none", "observed"} {
-			output, took, err := b.timeCommand(ctx, append([]string{"fit", "--formula", groupedFormula, "--k", k, "--threads", "2", "--json"}, files...)...)
+		for _, t := range scaleTasks(truth) {
+			if !b.only.MatchString(t.name) {
+				continue
+			}
+			output, took, err := b.timeCommand(ctx, slices.Concat(t.arguments, files, []string{"--threads=2", "--json"})...)
 			if err != nil {
 				return err
 			}
-			var result fit.Result
-			if err := json.Unmarshal(output, &result); err != nil {
-				return err
+			growth := "–"
+			if before, known := smaller[t.name]; known {
+				growth = fmt.Sprintf("%.1f, %.1f", took.cpu/before.cpu, took.megabytes/before.megabytes)
 			}
-			furthest := 0.0
-			for at, c := range result.Coefficients {
-				furthest = max(furthest, math.Abs((float64(c.Estimate)-truth[at])/float64(c.StdError)))
-			}
-			row(fmt.Sprint(n), fmt.Sprint(len(net.Ties)), string(*result.K), string(result.Verdict),
-				figure(took.wall), figure(took.cpu), figure(took.megabytes), fmt.Sprintf("%.1f", furthest))
+			smaller[t.name] = took
+			row(t.name, fmt.Sprint(n), fmt.Sprint(len(net.Ties)), figure(took.wall), figure(took.cpu), figure(took.megabytes), growth, furthest(output, truth))
 		}
 	}
 	return nil
+}
+
+// furthest is the largest distance of an estimate from its true value, if the output holds them all.
+func furthest(output []byte, truth []float64) string {
+	var result fit.Result
+	if json.Unmarshal(output, &result) != nil || len(result.Coefficients) != len(truth) {
+		return "–"
+	}
+	distance := 0.0
+	for at, c := range result.Coefficients {
+		distance = max(distance, math.Abs((float64(c.Estimate)-truth[at])/float64(c.StdError)))
+	}
+	return fmt.Sprintf("%.1f", distance)
 }

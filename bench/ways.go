@@ -27,7 +27,10 @@ const (
 	largeNodes = 10_000
 )
 
-var largeModel = fields{"network": large, "formula": groupedFormula, "k": "none"}
+var (
+	largeModel        = fields{"network": large, "formula": groupedFormula}
+	largeCoefficients = []float64{-8.06, 2, 1.3}
+)
 
 var features = []struct {
 	name    string
@@ -36,12 +39,12 @@ var features = []struct {
 	{"describe, Florentine", fields{"kind": "describe", "network": "flomarriage"}},
 	{"describe, 10,000 nodes", fields{"kind": "describe", "network": large}},
 	{"fit, Florentine", fields{"kind": "fit", "network": "flomarriage", "formula": "edges + triangle", "k": 2}},
-	{"fit, 10,000 nodes, exact", largeModel.with(fields{"kind": "fit", "formula": `edges + nodematch("group")`})},
+	{"fit, 10,000 nodes, exact", largeModel.with(fields{"kind": "fit", "formula": `edges + nodematch("group")`, "k": "none"})},
 	{"fit, 10,000 nodes, pseudolikelihood", largeModel.with(fields{"kind": "fit", "method": "mple"})},
 	{"simulate, Florentine", fields{"kind": "simulate", "network": "flomarriage", "formula": "edges + triangle", "coef": []float64{-1.7, 0.4}}},
-	{"simulate, 10,000 nodes", largeModel.with(fields{"kind": "simulate", "coef": []float64{-8.06, 2, 1.3}})},
+	{"simulate, 10,000 nodes", largeModel.with(fields{"kind": "simulate", "coef": largeCoefficients})},
 	{"gof, Karate", fields{"kind": "gof", "network": "zach", "formula": "edges" + closure}},
-	{"gof, 10,000 nodes", largeModel.with(fields{"kind": "gof", "coef": []float64{-8.06, 2, 1.3}})},
+	{"gof, 10,000 nodes", largeModel.with(fields{"kind": "gof", "coef": largeCoefficients})},
 	{"sweep, Florentine", fields{"kind": "sweep", "network": "flomarriage", "formula": "edges + triangle", "k": "2:4,10,none"}},
 	{"weighted fit, Karate", fields{"kind": "fit", "network": "zach", "formula": counts + ` + transitiveweights("min", "max", "min")`, "base": "poisson(1)"}},
 	{"support, n = 30", fields{"kind": "support", "n": 30, "k": 3}},
@@ -53,7 +56,7 @@ var features = []struct {
 
 // ways times each feature through the command, the API and the page.
 func (b *bench) ways(ctx context.Context) error {
-	net, _, err := grouped(ctx, largeNodes)
+	net, err := b.network(ctx, large)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 
 // Version is the release. It is part of a run's identity, so raise it with any change
 // that alters a result.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Execute runs a request and stamps its report with the version. A panic becomes an error.
 func Execute(ctx context.Context, request Request, env Env) (*report.Report, error) {

@@ -169,7 +169,7 @@ func (s *search) roughness(top *summit, from []float64) float64 {
 // roughnessOfMeans is roughness for the fitted means of the statistics. In slow chains they lag
 // far behind what the coefficients' errors show, and those errors and the standard errors rest on them.
 func (s *search) roughnessOfMeans(top *summit, time float64) (roughness float64) {
-	const affordableSteps = 1e8
+	const affordableSteps = 7.5e7
 	if s.precision > plainPrecision || time < skewedSweeps*float64(top.Family.Sweep()) {
 		return 0
 	}
