@@ -30,7 +30,7 @@ var samplerTasks = []task{
 
 // samples gives runs of a like length, except that a small network needs fewer steps.
 func (t task) samples() int {
-	const samplerSteps = 60_000_000
+	const samplerSteps = 150_000_000
 	return min(250_000, samplerSteps/t.interval)
 }
 

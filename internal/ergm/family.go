@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"ergmlab/internal/estimate"
 	"ergmlab/internal/model"
@@ -31,7 +32,7 @@ func NewFamily(m *model.Model) Family {
 	ties, pairs := len(m.Network.Ties)+len(m.Network.Unobserved), m.Network.Pairs()
 	switch {
 	case m.Bounded():
-		return Family{Model: m, MaxTies: 20*ties + 10*weighable, Impatient: watchable(m)}
+		return Family{Model: m, MaxTies: 20*ties + 10*weighable, Impatient: watchedAtOnce(m)}
 	case pairs > int64(2*ties):
 		return Family{Model: m, MaxTies: max(weighable, int(min(int64(6*ties), pairs*9/10)))}
 	default:
@@ -56,37 +57,41 @@ func (f Family) NewChain(ctx context.Context, start estimate.Start, coefficients
 			ties = f.appendDensest(ties, v)
 		}
 	}
-	chain := &Chain{ctx: ctx, family: f}
-	var err error
-	shaped, watch := start.Saved == nil && (start.Origin == estimate.Sparse || start.Origin == estimate.Dense), watchable(f.Model)
-	if shaped || !watch {
-		if chain.Chain, err = sampler.New(ctx, f.Model, ties, random); err != nil {
-			return nil, err
-		}
-		chain.SetCoefficients(coefficients)
+	chain := &Chain{ctx: ctx, family: f, coefficients: slices.Clone(coefficients)}
+	shaped := start.Saved == nil && (start.Origin == estimate.Sparse || start.Origin == estimate.Dense)
+	if watchable(f.Model) {
+		chain.spare = rng.New(random.Uint64())
 	}
+	if watchedAtOnce(f.Model) && !shaped {
+		return chain, chain.startWatch(ties)
+	}
+	var err error
+	if chain.Chain, err = sampler.New(ctx, f.Model, ties, random); err != nil {
+		return nil, err
+	}
+	chain.SetCoefficients(coefficients)
 	if shaped && start.Origin == estimate.Sparse {
 		err = chain.Thin(ctx)
 	} else if shaped {
 		err = chain.Thicken(ctx, min(3*len(ties)+10, (len(ties)+f.MaxTies)/2))
 	}
-	if watch && err == nil {
-		if shaped {
-			ties = chain.Graph().TieList()
-		}
-		chain.Chain, chain.watch, err = watched(ctx, f.Model, ties, coefficients, random)
+	if watchedAtOnce(f.Model) && err == nil {
+		err = chain.startWatch(chain.Graph().TieList())
 	}
 	return chain, err
 }
 
-// Chain is a sampler.Chain as the estimator sees it. That of a large bounded model may leave
+// Chain is a sampler.Chain as the estimator sees it. That of a bounded model may leave
 // the bound between calls of Statistics, so its graph is of use only just after one.
 type Chain struct {
 	*sampler.Chain
 	// ctx is that of the run that the chain serves.
-	ctx    context.Context
-	family Family
-	watch  *watch
+	ctx          context.Context
+	family       Family
+	coefficients []float64
+	watch        *watch
+	// spare is the random stream of a watch that is yet to be tried, or nil.
+	spare *rng.Stream
 	// stuck counts the steps that tried an impatient chain, less those since that did not.
 	stuck int
 }

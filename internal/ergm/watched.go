@@ -1,8 +1,6 @@
 package ergm
 
 import (
-	"context"
-
 	"ergmlab/internal/model"
 	"ergmlab/internal/network"
 	"ergmlab/internal/rng"
@@ -10,7 +8,7 @@ import (
 )
 
 const (
-	// watchedTies is the size from which chains first try to do without a guard.
+	// watchedTies is the size from which chains start without a guard. Smaller ones drop theirs if it proves costly.
 	watchedTies = 1500
 	// fallBackSweeps is how old the network to fall back on may grow.
 	fallBackSweeps = 8
@@ -23,22 +21,23 @@ const (
 // unbounded chain that is read only while within the bound has the bounded law, and one
 // peeling a reading is cheap. If the bound does bind, the chain takes on a guard after all.
 type watch struct {
-	bounded *model.Model
-	random  *rng.Stream
+	random *rng.Stream
 	// inside is a network within the bound, to fall back on, and since counts the steps after it.
-	inside       []network.Tie
-	since        int
-	coefficients []float64
+	inside []network.Tie
+	since  int
 	// unchecked counts the steps since the last reading.
 	unchecked int
 	// credit is how many more steps may be spent outside.
 	credit int
 }
 
+// watchable leaves out the smallest networks, whose guard is always quick.
 func watchable(m *model.Model) bool {
 	support := m.Support
-	return m.Bounded() && len(m.Network.Ties) >= watchedTies && !support.FixesCounts() && !support.OnlyUnobserved
+	return m.Bounded() && m.Network.Size() > 64 && !support.FixesCounts() && !support.OnlyUnobserved
 }
+
+func watchedAtOnce(m *model.Model) bool { return watchable(m) && len(m.Network.Ties) >= watchedTies }
 
 func unbounded(m *model.Model) *model.Model {
 	support := m.Support
@@ -49,7 +48,7 @@ func unbounded(m *model.Model) *model.Model {
 func (c *Chain) noteSteps(steps int) {
 	w := c.watch
 	w.unchecked, w.since = w.unchecked+steps, w.since+steps
-	most := w.bounded.Support.K * c.Graph().Size()
+	most := c.family.Model.Support.K * c.Graph().Size()
 	if c.Graph().Directed() {
 		most *= 2
 	}
@@ -61,7 +60,12 @@ func (c *Chain) noteSteps(steps int) {
 
 // Tune implements estimate.Chain.
 func (c *Chain) Tune(steps int) {
+	before := c.GuardWork()
 	c.Chain.Tune(steps)
+	// A node that the guard visits costs about as much as a step.
+	if c.spare != nil && 2*(c.GuardWork()-before) > steps && c.startWatch(c.Graph().TieList()) == nil {
+		c.Chain.Tune(steps)
+	}
 	if c.watch != nil {
 		c.noteSteps(steps)
 	}
@@ -70,14 +74,12 @@ func (c *Chain) Tune(steps int) {
 // SetCoefficients implements estimate.Chain.
 func (c *Chain) SetCoefficients(coefficients []float64) {
 	c.Chain.SetCoefficients(coefficients)
-	if c.watch != nil {
-		copy(c.watch.coefficients, coefficients)
-	}
+	copy(c.coefficients, coefficients)
 }
 
 // SetBias implements estimate.Biasable. Biased chains are read too often to be watched.
 func (c *Chain) SetBias(bias sampler.Bias) {
-	if c.watch != nil {
+	if c.spare = nil; c.watch != nil {
 		c.takeGuard()
 	}
 	c.Chain.SetBias(bias)
@@ -87,18 +89,18 @@ func (c *Chain) SetBias(bias sampler.Bias) {
 // until the graph is within the bound.
 func (c *Chain) Statistics() []float64 {
 	for w := c.watch; c.watch != nil && w.unchecked > 0; {
-		stretch := w.unchecked
-		if c.Graph().Within(w.bounded.Support.K) {
-			// A peeling costs about as much as guarding a fiftieth of a sweep.
-			w.credit, w.unchecked = min(w.credit+stretch-sampler.Sweep(w.bounded)/50, 8*stretch+creditSweeps*sampler.Sweep(w.bounded)), 0
-			if w.since >= fallBackSweeps*sampler.Sweep(w.bounded) {
+		stretch, sweep := w.unchecked, c.family.Sweep()
+		if c.Graph().Within(c.family.Model.Support.K) {
+			// A peeling costs about as much as a guard adds to this many steps.
+			peeling := (c.Graph().Size() + c.Graph().Ties()) / 16
+			w.credit, w.unchecked = min(w.credit+stretch-peeling, 8*stretch+creditSweeps*sweep), 0
+			if w.since >= fallBackSweeps*sweep || w.credit < 0 {
 				w.inside, w.since = c.Graph().TieList(), 0
 			}
 			if w.credit < 0 {
-				w.inside, w.since = c.Graph().TieList(), 0
 				c.takeGuard()
 			}
-		} else if w.credit -= max(stretch, sampler.Sweep(w.bounded)/8); w.credit < 0 || c.RunWatching(c.ctx, stretch) != nil {
+		} else if w.credit -= max(stretch, sweep/8); w.credit < 0 || c.RunWatching(c.ctx, stretch) != nil {
 			c.takeGuard()
 		}
 	}
@@ -111,8 +113,8 @@ func (c *Chain) takeGuard() {
 	w := c.watch
 	c.watch, c.stuck = nil, 0
 	// Only an ended context can fail this, and then nothing more is asked of the chain.
-	if guarded, err := sampler.New(c.ctx, w.bounded, w.inside, w.random); err == nil {
-		guarded.SetCoefficients(w.coefficients)
+	if guarded, err := sampler.New(c.ctx, c.family.Model, w.inside, w.random); err == nil {
+		guarded.SetCoefficients(c.coefficients)
 		c.Chain = guarded
 		tuning := min(w.since, 1<<14)
 		if c.RunWatching(c.ctx, w.since-tuning) == nil && tuning > 0 {
@@ -121,15 +123,15 @@ func (c *Chain) takeGuard() {
 	}
 }
 
-// watched returns an unguarded chain that starts at ties which are within the bound.
-func watched(ctx context.Context, m *model.Model, ties []network.Tie, coefficients []float64, random *rng.Stream) (*sampler.Chain, *watch, error) {
-	w := &watch{
-		bounded: m, random: rng.New(random.Uint64()), inside: ties,
-		coefficients: append([]float64(nil), coefficients...), credit: creditSweeps * sampler.Sweep(m),
+// startWatch goes on without a guard, from ties that are within the bound.
+func (c *Chain) startWatch(ties []network.Tie) error {
+	m, random := c.family.Model, c.spare
+	chain, err := sampler.New(c.ctx, unbounded(m), ties, rng.New(random.Uint64()))
+	if err != nil {
+		return err
 	}
-	chain, err := sampler.New(ctx, unbounded(m), ties, rng.New(random.Uint64()))
-	if err == nil {
-		chain.SetCoefficients(coefficients)
-	}
-	return chain, w, err
+	chain.SetCoefficients(c.coefficients)
+	c.Chain, c.spare = chain, nil
+	c.watch = &watch{random: random, inside: ties, credit: creditSweeps * sampler.Sweep(m)}
+	return nil
 }

@@ -13,9 +13,8 @@ import (
 
 func watchedChain(t *testing.T, m *model.Model, coefficients []float64) *Chain {
 	t.Helper()
-	chain := &Chain{ctx: t.Context(), family: Family{Model: m, MaxTies: math.MaxInt}}
-	var err error
-	if chain.Chain, chain.watch, err = watched(t.Context(), m, m.Network.Ties, coefficients, rng.New(3)); err != nil {
+	chain := &Chain{ctx: t.Context(), family: Family{Model: m, MaxTies: math.MaxInt}, coefficients: coefficients, spare: rng.New(3)}
+	if err := chain.startWatch(m.Network.Ties); err != nil {
 		t.Fatal(err)
 	}
 	return chain

@@ -70,8 +70,13 @@ func (b *births) weigh(table *model.Table, coefficients []float64) {
 }
 
 func (b *births) draw(random *rng.Stream) birth {
-	kind := b.kinds.draw(random.Uint64())
-	p := &b.places[kind][b.blocks[kind].draw(random.Uint64())]
+	// Without attribute terms, there is only the fixed kind and one other, of one block.
+	kind, at := int32(1), int32(0)
+	if len(b.places) > 2 || len(b.places[1]) > 1 {
+		kind = b.kinds.draw(random.Uint64())
+		at = b.blocks[kind].draw(random.Uint64())
+	}
+	p := &b.places[kind][at]
 	sender, rest := rng.Split(random.Uint64(), int(p.senderCount))
 	receiver, _ := rng.Split(rest, int(p.receiverCount))
 	// Without a branch: step over the sender if skip is set and receiver >= sender.

@@ -106,15 +106,19 @@ func (c *Chain) Tune(steps int) {
 	c.Run(steps / 2)
 	trial := max(64, steps/8)
 	births := c.acceptance(BirthAndDeath, trial)
-	dense, abound := c.acceptance(AnyPair, trial) > births, mix[TwoPath] > 0 && c.twoPathsAbound()
-	if c.bias == nil && !dense && len(c.model.Network.Ties)+c.graph.Ties() >= 2*renewedTies && (c.graph.Large() || mix[TwoPath] > 0 && !abound) {
+	dense, twoPaths := c.acceptance(AnyPair, trial) > births, c.twoPathsPerPair()
+	closingsAreRare := mix[TwoPath] > 0 && twoPaths <= 0.2
+	if c.bias == nil && !dense && len(c.model.Network.Ties)+c.graph.Ties() >= 2*renewedTies && (c.graph.Large() || closingsAreRare) {
 		c.startRenewal(c.chooseRates(mix))
 		return
 	}
 	if dense {
 		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
 	}
-	if abound {
+	// Where many pairs share a neighbour, births find them unaided.
+	if mix[TwoPath] > 0 && twoPaths > 1.2 {
+		mix[TwoPath] = turnSteps / 16
+	} else if mix[TwoPath] > 0 && !closingsAreRare {
 		mix[TwoPath] = turnSteps / 4
 	}
 	c.setMix(mix)
@@ -123,13 +127,12 @@ func (c *Chain) Tune(steps int) {
 // With fewer ties than this, the lifted chain does better than a renewal.
 const renewedTies = 100
 
-// twoPathsAbound reports whether so many pairs share a neighbour that births find them unaided.
-func (c *Chain) twoPathsAbound() bool {
+func (c *Chain) twoPathsPerPair() float64 {
 	side, n, ends := c.fence.skeleton.Out, c.graph.Size(), 0
 	for v := range int32(n) {
 		ends += side.Degree(v) * (side.Degree(v) - 1)
 	}
-	return 5*ends > n*(n-1)
+	return float64(ends) / float64(n*(n-1))
 }
 
 // acceptance runs one proposal alone and returns the share of its moves that were made.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"math/bits"
+	"slices"
 
 	"ergmlab/internal/block"
 )
@@ -37,6 +38,27 @@ func (s *Side) CountShared(v int32, other *Side, u int32) int {
 	}
 	s.counted = s.appendSharedOfLong(s.counted[:0], v, other, u)
 	return len(s.counted)
+}
+
+// AppendCounts appends CountShared of v and each of the nodes other than v, less some.
+func (s *Side) AppendCounts(dst []int32, v int32, other *Side, nodes []int32, less int) []int32 {
+	if s.words != leastWords {
+		for _, u := range nodes {
+			if u != v {
+				dst = append(dst, int32(s.CountShared(v, other, u)-less))
+			}
+		}
+		return dst
+	}
+	a, at := *s.leastRow(v), len(dst)
+	dst = slices.Grow(dst, len(nodes))[:at+len(nodes)]
+	for _, u := range nodes {
+		b := other.leastRow(u)
+		if dst[at] = int32(bits.OnesCount64(a[0]&b[0]) + bits.OnesCount64(a[1]&b[1]) - less); u != v {
+			at++
+		}
+	}
+	return dst[:at]
 }
 
 // AppendShared appends to dst the nodes that CountShared counts.

@@ -122,11 +122,7 @@ func (w *partnerWalk) Change(i, j int32, tied int, dst []float64) {
 // raisedPairs notes the count, without the tie, of each pair that gains a partner on its own side.
 func (w *partnerWalk) raisedPairs(own, other partnerSide, i, j int32, tied int) {
 	node, partner := own.gain(i, j)
-	for _, neighbour := range other.nodes.Neighbours(partner) {
-		if neighbour != node {
-			w.counts = append(w.counts, int32(own.partners.CountShared(node, other.partners, neighbour)-tied))
-		}
-	}
+	w.counts = own.partners.AppendCounts(w.counts, node, other.partners, other.nodes.Neighbours(partner), tied)
 }
 
 // raisedTies is raisedPairs for the pairs that are joined on the given side.
