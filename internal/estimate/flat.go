@@ -3,6 +3,7 @@ package estimate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -27,11 +28,13 @@ type flatSearch struct {
 	// roundTrips counts those that all pooled runs made across the bulk of the fitted law.
 	roundTrips int
 	spent      float64
+	restarts   int
 }
 
 const (
 	leastRoundTrips = 50
 	leastCrossings  = 12
+	maxRestarts     = 4
 	recordsPerRound = 8000
 	// A wall matters if the mass beside it could shift the mean by this many deviations.
 	wallInfluence = 0.01
@@ -70,6 +73,18 @@ func (f *flatSearch) start(ctx context.Context, mustCover []float64) error {
 func (f *flatSearch) run(ctx context.Context, mustCover []float64) (*summit, error) {
 	f.engine.begin("Mapping the law with flat-histogram chains", 0.9, 1e5*float64(f.problem.Family.Sweep()))
 	defer f.finish(ctx)
+	for ; ; f.restarts++ {
+		top, err := f.attempt(ctx, mustCover)
+		if !errors.Is(err, errTrapped) {
+			return top, err
+		}
+		// Chains can fall behind a barrier that lies across the axis. A new one, chosen at the
+		// latest coefficients, usually passes it by.
+		f.runs, f.crossings, f.nearest, f.idle = nil, 0, 0, 0
+	}
+}
+
+func (f *flatSearch) attempt(ctx context.Context, mustCover []float64) (*summit, error) {
 	if err := f.start(ctx, mustCover); err != nil {
 		return nil, err
 	}

@@ -2,11 +2,15 @@ package estimate
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
+
+// errTrapped ends a learning in which even the deepest stages leave the chains where they are.
+var errTrapped = errors.New("the chains are trapped")
 
 // learn levels the landscape roughly by Wang and Landau's method: each chain lowers the
 // bin where it stands, by less and less, until the chains cross the range with ease.
@@ -17,7 +21,7 @@ func (f *flatSearch) learn(ctx context.Context) error {
 		visitsPerBin                         = 64
 	)
 	depth, steps := firstDepth, min(f.crossing, 1000*float64(f.problem.Family.Sweep()))
-	visits := make([]float64, len(f.landscape.heights))
+	visits, futile := make([]float64, len(f.landscape.heights)), 0
 	for {
 		if err := f.spend(steps * float64(len(f.chains.walkers))); err != nil {
 			return err
@@ -41,6 +45,12 @@ func (f *flatSearch) learn(ctx context.Context) error {
 			// The landscape may be far steeper than the stages so far could level.
 			steps, depth = 1.5*steps, 2*depth
 		case stage.crossings < leastCrossings/2:
+			// The last attempt learns for as long as the budget lasts.
+			if depth == greatestDepth && stage.crossings < 2 && len(f.runs) > 0 && f.restarts < maxRestarts {
+				if futile++; futile == 2 {
+					return errTrapped
+				}
+			}
 			steps *= 2
 		case depth > lastDepth:
 			depth /= 2
