@@ -38,7 +38,10 @@ func (t *table) readEdgeList() (*draft, error) {
 		}
 	}
 	d.weights = reader.columns[layout.weight]
-	return d, reader.read()
+	if err := reader.read(); err != nil {
+		return nil, err
+	}
+	return d, t.checkSingleReceivers(d)
 }
 
 // reserveRows makes room for a text's rows, since counting them is far quicker than reading them.

@@ -99,17 +99,8 @@ func (p *parser) plainText(content []byte) (string, error) {
 	if p.options.Format+p.options.Comments == "" && isLGL(text[:min(len(text), 4096)]) {
 		return "", p.errorf(1, "it seems to be in LGL's format, with each node's neighbours under its name; save it as an edge list or GraphML")
 	}
-	return text, nil
-}
-
-var lglHeading = regexp.MustCompile(`(?m)^# (\S+)$`)
-
-// isLGL recognises ids that pass for comments, as in "# ann" above ann's neighbours.
-func isLGL(start string) bool {
-	var ids []string
-	for _, found := range lglHeading.FindAllStringSubmatch(start, 20) {
-		ids = append(ids, found[1])
+	if p.options.Format+p.options.Comments == "" && isTGF(text) {
+		return "", p.errorf(1, "it seems to be in TGF, with labelled nodes above a line that holds only #; save it as an edge list or GraphML")
 	}
-	return len(ids) > 2 && strings.HasPrefix(start, "# "+ids[0]+"\n") &&
-		mostly(ids[1:], func(id string) bool { return strings.Contains(start, "\n"+id+" ") })
+	return text, nil
 }
