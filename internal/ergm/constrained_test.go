@@ -58,7 +58,7 @@ func enumerateSupport(t *testing.T, m *model.Model, pairs []network.Tie) (c cens
 }
 
 func TestConstrainedFitsAgreeWithEnumeration(t *testing.T) {
-	for trial := range uint64(70) {
+	for trial := range uint64(90) {
 		net, formula, k, pairs := randomCase(rng.New(8, trial))
 		net.Unobserved = nil
 		out, in := degreesOf(net, net.Ties)
@@ -69,6 +69,9 @@ func TestConstrainedFitsAgreeWithEnumeration(t *testing.T) {
 			choices = append(choices, "idegrees", "odegrees", "odegrees + "+choices[4])
 		}
 		constraints := choices[int(trial)%len(choices)]
+		if trial >= 70 {
+			constraints = "degrees + " + blocks
+		}
 		t.Run(fmt.Sprint(trial), func(t *testing.T) {
 			t.Logf("%s, %s, k = %d, ties %v", formula, constraints, k, net.Ties)
 			m := bind(t, net, formula, constraints, k)

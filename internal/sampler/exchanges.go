@@ -1,6 +1,9 @@
 package sampler
 
 import (
+	"math/bits"
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"ergmlab/internal/network"
@@ -40,6 +43,27 @@ func (c *Chain) swapReceivers(steps int) {
 	for range c.stepsIfTied(steps) {
 		a, b := c.drawTie(), c.drawTie()
 		c.tryExchanging([]network.Tie{a, b}, []network.Tie{{From: a.From, To: b.To}, {From: b.From, To: a.To}}, 0)
+	}
+}
+
+// rotateReceivers passes the receivers of three or more uniform ties round by one place. Any two
+// graphs with the same degrees are a few such moves apart, even where fixed pairs stop every swap.
+func (c *Chain) rotateReceivers(steps int) {
+	const longest = 16
+	var old, fresh [longest]network.Tie
+	for range c.stepsIfTied(steps) {
+		length, distinct := min(longest, 3+bits.TrailingZeros64(c.random.Uint64())), true
+		for at := range length {
+			old[at] = c.drawTie()
+			reversed := network.Tie{From: old[at].To, To: old[at].From}
+			distinct = distinct && !slices.Contains(old[:at], old[at]) && (c.graph.Directed() || !slices.Contains(old[:at], reversed))
+		}
+		for at := range length {
+			fresh[at] = network.Tie{From: old[at].From, To: old[(at+1)%length].To}
+		}
+		if distinct {
+			c.tryExchanging(old[:length], fresh[:length], 0)
+		}
 	}
 }
 

@@ -199,6 +199,20 @@ func TestChainsMatchEnumerationOnEverySupport(t *testing.T) {
 	}
 }
 
+// Only two matchings avoid every like pair, and no swap of two ties leads from one to the other.
+func TestFixedDegreesReachPastBlocks(t *testing.T) {
+	first := []network.Tie{{From: 0, To: 4}, {From: 1, To: 5}, {From: 2, To: 3}}
+	second := []network.Tie{{From: 0, To: 5}, {From: 1, To: 3}, {From: 2, To: 4}}
+	net := smallNetwork(6, false, 3, first...)
+	net.Attributes = []network.Attribute{
+		{Name: "x", Kind: network.Numeric, Numbers: []float64{0, 1, 2, 0, 1, 2}},
+		{Name: "y", Kind: network.Numeric, Numbers: []float64{1, 0, 0, 0, 1, 0}},
+	}
+	chain := newChain(t, net, `absdiff("y")`, `degrees + blocks("x", levels2 = c(1, 5, 9))`, model.Unbounded, 0.4)
+	weights := map[string]float64{fmt.Sprint(first): 1, fmt.Sprint(second): math.Exp(2 * 0.4)}
+	checkLaw(t, chain, weights, 1000, 3001, func() string { return fmt.Sprint(chain.Graph().SortedTies()) })
+}
+
 // With too many distinct values to table, a covariate is evaluated at each step and only
 // roughly steers births. Independent pairs give its mean in closed form.
 func TestUntabledCovariateHasItsExactMean(t *testing.T) {

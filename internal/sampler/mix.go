@@ -22,6 +22,7 @@ const (
 	moveReceiver
 	moveSender
 	swapReceivers
+	rotateReceivers
 	reverseCycle
 	renew
 	proposalCount
@@ -30,7 +31,7 @@ const (
 var proposals = [proposalCount]func(*Chain, int){
 	(*Chain).birthAndDeath, (*Chain).twoPath, (*Chain).reciprocate, (*Chain).anyPair, (*Chain).tieNoTie,
 	(*Chain).unobservedPair, (*Chain).moveTie, (*Chain).moveReceiver, (*Chain).moveSender,
-	(*Chain).swapReceivers, (*Chain).reverseCycle, (*Chain).renew,
+	(*Chain).swapReceivers, (*Chain).rotateReceivers, (*Chain).reverseCycle, (*Chain).renew,
 }
 
 // Mix gives each proposal its number of steps in a round. Proposals take turns, so
@@ -69,10 +70,15 @@ func defaultMix(m *model.Model) Mix {
 		return Mix{AnyPair: turnSteps}
 	case support.OnlyUnobserved:
 		return Mix{unobservedPair: turnSteps}
-	case support.OutDegrees && support.InDegrees && m.Network.Directed:
-		return Mix{swapReceivers: turnSteps, reverseCycle: turnSteps / 8}
 	case support.OutDegrees && support.InDegrees:
-		return Mix{swapReceivers: turnSteps}
+		mix := Mix{swapReceivers: turnSteps}
+		if m.Network.Directed {
+			mix[reverseCycle] = turnSteps / 8
+		}
+		if support.Blocks != nil || m.Bounded() {
+			mix[rotateReceivers] = turnSteps / 4
+		}
+		return mix
 	case support.OutDegrees:
 		return Mix{moveReceiver: turnSteps}
 	case support.InDegrees:
