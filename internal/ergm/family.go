@@ -26,7 +26,7 @@ type Family struct {
 }
 
 // NewFamily returns the family whose chains escape at several times the observed ties.
-// Small graphs never do, since even their dense modes can be weighed.
+// Small graphs never do, since even their dense modes can be weighed, and large bounded ones are Impatient.
 func NewFamily(m *model.Model) Family {
 	const weighable = 400
 	ties, pairs := len(m.Network.Ties)+len(m.Network.Unobserved), m.Network.Pairs()
@@ -103,7 +103,8 @@ func (c *Chain) Run(steps int) {
 	before := c.GuardWork()
 	c.Chain.Run(steps)
 	if c.family.Impatient {
-		ties, observed := c.Graph().Ties(), len(c.family.Model.Network.Ties)
+		net := c.family.Model.Network
+		ties, observed := c.Graph().Ties(), len(net.Ties)+len(net.Unobserved)
 		if ties > 4*observed || 2*ties > 3*observed && c.GuardWork()-before > pressed*steps {
 			c.stuck += steps
 		} else {

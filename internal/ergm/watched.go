@@ -88,8 +88,12 @@ func (c *Chain) SetBias(bias sampler.Bias) {
 // Statistics implements estimate.Chain. It first repeats the latest stretch of steps
 // until the graph is within the bound.
 func (c *Chain) Statistics() []float64 {
-	for w := c.watch; c.watch != nil && w.unchecked > 0; {
-		stretch, sweep := w.unchecked, c.family.Sweep()
+	w := c.watch
+	if w == nil {
+		return c.Chain.Statistics()
+	}
+	// Only repeats of equal length leave the bounded law as it is.
+	for stretch, sweep := w.unchecked, c.family.Sweep(); c.watch != nil && w.unchecked > 0; {
 		if c.Graph().Within(c.family.Model.Support.K) {
 			// A peeling costs about as much as a guard adds to this many steps.
 			peeling := (c.Graph().Size() + c.Graph().Ties()) / 16
@@ -116,8 +120,7 @@ func (c *Chain) takeGuard() {
 	if guarded, err := sampler.New(c.ctx, c.family.Model, w.inside, w.random); err == nil {
 		guarded.SetCoefficients(c.coefficients)
 		c.Chain = guarded
-		tuning := min(w.since, 1<<14)
-		if c.RunWatching(c.ctx, w.since-tuning) == nil && tuning > 0 {
+		if tuning := min(2*c.family.Sweep(), 1<<13); c.RunWatching(c.ctx, w.since-tuning) == nil {
 			guarded.Tune(tuning)
 		}
 	}

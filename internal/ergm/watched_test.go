@@ -53,6 +53,44 @@ func TestWatchedChainsHaveTheBoundedLaw(t *testing.T) {
 	}
 }
 
+// Readings that follow closely show any bias in how the chain waits outside the bound.
+func TestCloseReadingsHaveTheBoundedLaw(t *testing.T) {
+	net, pairs := path(6)
+	m, coefficients := bind(t, net, "edges + triangle", "", 2), []float64{-0.2, 0.2}
+	chain, ties := watchedChain(t, m, coefficients), numeric.Series{nil}
+	for range 200_000 {
+		chain.watch.credit = 1 << 30
+		chain.Run(4)
+		ties[0] = append(ties[0], chain.Statistics()[0])
+	}
+	_, want, _ := enumerate(t, m, pairs).at(coefficients)
+	near(t, "edges", ties.Mean(), want.AtVec(0), 4*ties.MeanError())
+}
+
+// Most pairs are unobserved, so the whole network has five times the ties that were seen.
+func TestUnobservedTiesAreNoRunaway(t *testing.T) {
+	net, random := network.Empty(300), rng.New(1)
+	for i := range int32(net.Size()) {
+		for j := i + 1; int(j) < net.Size(); j++ {
+			if pair := (network.Tie{From: i, To: j}); random.Float64() < 0.8 {
+				net.Unobserved = append(net.Unobserved, pair)
+			} else if random.Float64() < 0.2 {
+				net.Ties = append(net.Ties, pair)
+			}
+		}
+	}
+	family := NewFamily(bind(t, net, "edges", "", 80))
+	chain, err := family.NewChain(t.Context(), estimate.Start{Origin: estimate.Observed}, []float64{math.Log(0.2 / 0.8)}, random)
+	if err != nil || !family.Impatient {
+		t.Fatal("no impatient chain", err)
+	}
+	for range 100 {
+		if chain.Run(family.Sweep()); chain.Escaped() {
+			t.Fatalf("the chain escaped at %v ties", chain.Statistics())
+		}
+	}
+}
+
 func TestFallingBackToAGuardKeepsTheWarmUp(t *testing.T) {
 	chain := watchedChain(t, bind(t, network.Empty(40), "edges", "", 1), []float64{1})
 	chain.Run(5000)

@@ -37,7 +37,7 @@ const (
 	tolerableGap = 4.0
 )
 
-// check runs fresh chains at the estimate from sparse and dense starts. Each pair must
+// check runs fresh chains at a near-final estimate from sparse and dense starts. Each pair must
 // come to the statistics that the estimate promises, and stay there.
 func (e *Engine) check(ctx context.Context, top *summit, time float64) (*Draws, error) {
 	checkTimes := max(shortCheck, min(longCheck, cheapCheckSteps/time))

@@ -20,6 +20,8 @@ type journalEntry struct {
 	Legs [][]float64
 	// Saved is the network after the last leg; nil once the chain is no longer needed.
 	Saved []byte
+	// Rested tells a saved network without ties from none, which gob cannot.
+	Rested bool
 }
 
 // OpenJournal returns the journal that Encode wrote, or an empty one for no data.

@@ -44,7 +44,7 @@ type Result struct {
 	// MCErrors is nil for a method that does not sample.
 	MCErrors []float64
 	LogLik   Measured
-	// Check holds chains from sparse and dense starts at the estimate. After a
+	// Check holds chains from sparse and dense starts, run before the estimate's last refinement. After a
 	// flat-histogram fit they are that method's chains, which range wider than the law.
 	Check *Draws
 	// Target is what the statistics should average at the estimate.

@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -67,7 +68,8 @@ func (w *walker) leg(ctx context.Context, follow law, steps int, work func() ([]
 		return nil, err
 	}
 	output, err := work()
-	if err != nil {
+	// A chain whose context has ended may have cut its work short without a word.
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		w.spoiled = true
 		return nil, err
 	}
@@ -82,7 +84,7 @@ func (w *walker) leg(ctx context.Context, follow law, steps int, work func() ([]
 // rest journals the walker's work and frees its chain until the next leg.
 func (w *walker) rest() {
 	if w.chain != nil {
-		w.record.Saved, w.chain, w.unsaved = w.chain.Save(), nil, 0
+		w.record.Saved, w.record.Rested, w.chain, w.unsaved = w.chain.Save(), true, nil, 0
 		w.engine.Journal.write(w.id, w.record)
 	}
 }
@@ -91,6 +93,9 @@ func (w *walker) prepare(ctx context.Context, follow law) error {
 	fresh := w.chain == nil
 	if fresh {
 		start, random := Start{w.origin, w.record.Saved}, rng.New(w.engine.Seed, w.id, uint64(w.legs))
+		if w.record.Rested && start.Saved == nil {
+			start.Saved = []byte{}
+		}
 		chain, err := w.family.NewChain(ctx, start, follow.coefficients, random)
 		if err != nil {
 			return err

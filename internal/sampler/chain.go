@@ -120,12 +120,15 @@ func Sweep(m *model.Model) int {
 	return 2*len(m.Network.Ties) + 16
 }
 
-// Run makes a number of Metropolis steps. A refused proposal counts as one.
+// Run makes a number of steps. Each is one proposal, accepted or not; in a renewal, one on average.
 func (c *Chain) Run(steps int) {
 	if c.bias != nil {
 		c.logWeight = c.bias.LogWeight(c.tracker.Statistics)
 	}
 	for steps > 0 {
+		if c.mix[renew] > 0 && c.graph.Ties() > c.renewal.mostTies {
+			c.stopRenewal()
+		}
 		now := c.schedule[c.turn]
 		count := min(steps, now.steps-c.done)
 		now.propose(c, count)

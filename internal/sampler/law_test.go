@@ -312,6 +312,17 @@ func TestRenewalAgreesWithTheOtherProposals(t *testing.T) {
 	}
 }
 
+func TestARenewalEndsWhenItsGraphExplodes(t *testing.T) {
+	chain := newChain(t, network.Empty(1000), "edges + triangle", "", model.Unbounded, -7.6, 0.1)
+	if chain.Tune(20_000); chain.mix[renew] == 0 {
+		t.Fatal("the chain is not renewed")
+	}
+	chain.SetCoefficients([]float64{-2, 0.1})
+	if chain.Run(200_000); chain.mix[renew] > 0 || chain.graph.Ties() < 20_000 {
+		t.Errorf("the chain has crawled to %d ties", chain.graph.Ties())
+	}
+}
+
 func TestStepsDoNotAllocate(t *testing.T) {
 	for _, directed := range []bool{false, true} {
 		net := network.Empty(30)

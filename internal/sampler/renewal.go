@@ -15,10 +15,12 @@ type renewal struct {
 	// lifetimes is the time that passes in a step; a lifetime is 1.
 	lifetimes      float64
 	now, nextOffer float64
-	queue          tieQueue
-	ends           endQueue
-	gaps           *rand.Rand
-	shared         []int32
+	// Past mostTies the rates no longer suit the graph, and the other proposals take over.
+	mostTies int
+	queue    tieQueue
+	ends     endQueue
+	gaps     *rand.Rand
+	shared   []int32
 }
 
 // startRenewal gives each tie a uniform age, as it has under the chain's law.
@@ -42,7 +44,8 @@ func (c *Chain) startRenewal(chosen rates) {
 	for at := range ties {
 		r.queue.ring[at].due /= sum
 	}
-	c.setMix(Mix{renew: math.MaxInt32})
+	r.mostTies = 4 * max(len(ties), int(2*r.far), renewedTies)
+	c.setMix(Mix{renew: 4096})
 }
 
 // stopRenewal must come before any change to the graph that the renewal does not make.
@@ -118,7 +121,7 @@ func (c *Chain) logRate(i, j, kind int32, tied int) float64 {
 	return math.Log(own.far + near)
 }
 
-// twoPathChance is the chance that drawTwoPath gives the pair while it has no tie.
+// twoPathChance is the chance that a closing, before thinning, is of this pair while it has no tie.
 func (c *Chain) twoPathChance(i, j int32, tied int) float64 {
 	skeleton := c.fence.skeleton
 	shared := skeleton.Out.AppendShared(c.renewal.shared[:0], i, skeleton.Out, j)

@@ -53,7 +53,7 @@ func (f *Fitted) diagnosticBlocks(diagnostics []Diagnostic) []report.Block {
 	}
 	table := &report.Table{
 		ID: "diagnostics", Columns: []string{"Statistic", "Observed", "Simulated mean", "Std. dev.", "Effective size", "R-hat"},
-		Footnote: "From fresh chains at the reported estimate. The estimate itself rests on a larger sample.",
+		Footnote: "From fresh chains, run before the estimate's last small refinement. The estimate itself rests on a larger sample.",
 	}
 	for _, d := range diagnostics {
 		table.Rows = append(table.Rows, []report.Cell{
