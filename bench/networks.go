@@ -71,7 +71,7 @@ func withGaps(whole *network.Network) *network.Network {
 
 const groupedFormula = `edges + nodematch("group") + gwesp(0.25, fixed = TRUE)`
 
-// grouped returns a network of ten groups with a mean degree near 6, and the coefficients
+// grouped returns a network of ten groups with a mean degree near 6.4, and the coefficients
 // that drew it. Both the ties and the triangles of a node stay level as n grows.
 func grouped(ctx context.Context, n int) (*network.Network, []float64, error) {
 	net, groups := network.Empty(n), make([]float64, n)
@@ -80,7 +80,7 @@ func grouped(ctx context.Context, n int) (*network.Network, []float64, error) {
 	}
 	net.Attributes = []network.Attribute{{Name: "group", Kind: network.Numeric, Numbers: groups}}
 	logNodes := math.Log(float64(n))
-	truth := []float64{1.15 - logNodes, 2, (logNodes - 5.3) / 3}
+	truth := []float64{1.15 + 70/float64(n) - logNodes, 2, (logNodes - 5.3) / 3}
 	net, err := drawn(ctx, net, groupedFormula, truth, 3*n)
 	return net, truth, err
 }

@@ -29,7 +29,7 @@ const (
 
 var (
 	largeModel        = fields{"network": large, "formula": groupedFormula}
-	largeCoefficients = []float64{-8.06, 2, 1.3}
+	largeCoefficients = []float64{-8.053, 2, 1.303}
 )
 
 var features = []struct {

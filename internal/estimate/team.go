@@ -96,7 +96,7 @@ func (t *team) recordsFor(steps float64, interval int) int {
 }
 
 // draw returns at least the given steps' worth of records from the law at the
-// coefficients. A run that proves too short to judge counts as burn-in for a longer one.
+// coefficients. A run that proves far too short to judge counts as burn-in for a longer one.
 func (t *team) draw(ctx context.Context, coefficients []float64, steps float64) (*Draws, error) {
 	// An autocorrelation time is about two relaxation times.
 	discard := 2 * t.time
@@ -104,12 +104,22 @@ func (t *team) draw(ctx context.Context, coefficients []float64, steps float64) 
 		discard, t.warm = 5*t.time, true
 	}
 	for {
-		interval := t.interval()
-		draws, err := t.sample(ctx, law{coefficients: coefficients}, int(discard), t.recordsFor(max(steps, shortestRun*t.time), interval), interval)
+		follow, interval := law{coefficients: coefficients}, t.interval()
+		records := t.recordsFor(max(steps, shortestRun*t.time), interval)
+		draws, err := t.sample(ctx, follow, int(discard), records, interval)
 		if err != nil {
 			return nil, err
 		}
 		slowest, time := draws.slowest()
+		// A near miss is mostly noise in the time, which a run twice as long settles.
+		if lengths := draws.steps() / time; lengths < shortestRun/2 && lengths >= shortestRun/4 {
+			more, err := t.sample(ctx, follow, 0, records, interval)
+			if err != nil {
+				return nil, err
+			}
+			draws.extend(more)
+			slowest, time = draws.slowest()
+		}
 		// Short runs understate the time, so it may fall only by half.
 		t.time, discard = max(time, t.time/2, 4), 0
 		switch {
