@@ -169,8 +169,9 @@ func (s *search) roughness(top *summit, from []float64) float64 {
 // roughnessOfMeans is roughness for the fitted means of the statistics. In slow chains they lag
 // far behind what the coefficients' errors show, and those errors and the standard errors rest on them.
 func (s *search) roughnessOfMeans(top *summit, time float64) (roughness float64) {
-	const affordableSteps = 7.5e7
-	if s.precision > plainPrecision || time < skewedSweeps*float64(top.Family.Sweep()) {
+	// The effective draws that are asked for grow with the autocorrelation time, up to this one.
+	const slowestSweeps, affordableSteps = 80, 7.5e7
+	if s.precision > plainPrecision {
 		return 0
 	}
 	covariance := top.tilt.covariance()
@@ -179,6 +180,7 @@ func (s *search) roughnessOfMeans(top *summit, time float64) (roughness float64)
 		alone[c] = 1
 		roughness = max(roughness, top.errorAlong(alone)/math.Sqrt(covariance.At(c, c))/s.precision)
 	}
+	roughness *= math.Sqrt(min(1, time/(slowestSweeps*float64(top.Family.Sweep()))))
 	return min(roughness, math.Sqrt(affordableSteps/top.whole.steps()))
 }
 
