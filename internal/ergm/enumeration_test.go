@@ -134,6 +134,17 @@ func randomCase(random *rng.Stream) (net *network.Network, formula string, k int
 
 // Tiny networks are where estimates are most often infinite or unidentified, and every
 // one of their graphs can be listed.
+// A network without four-cycles is fitted on a face, from which some seeds' chains stray to a dense mode.
+func TestALimitsLikelihoodCountsTheModesThatChainsMet(t *testing.T) {
+	net, pairs := path(6)
+	net.Ties = []network.Tie{{From: 0, To: 1}, {From: 3, To: 4}, {From: 3, To: 5}}
+	m := bind(t, net, "edges + cycle(4)", "", model.Unbounded)
+	_, loglik := maximize(enumerate(t, m, pairs), census{[][]float64{{3, 0}}, []float64{1}})
+	for seed := range uint64(16) {
+		near(t, fmt.Sprint("the log-likelihood at seed ", seed), mustFit(t, m, Options{}, seed).LogLik.Value, loglik, 0.12)
+	}
+}
+
 func TestRandomSmallFitsAgreeWithEnumeration(t *testing.T) {
 	for trial := range uint64(100) {
 		net, formula, k, pairs := randomCase(rng.New(7, trial))

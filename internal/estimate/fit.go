@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -94,11 +95,14 @@ func (e *Engine) fitPlain(ctx context.Context, p *Problem, start []float64, canF
 }
 
 // pathEnd returns the longest run from which the pool carries the normaliser to the top
-// with next to no error. The path to the likelihood can end there, on draws already made.
+// with next to no further error. The path to the likelihood ends on its draws, which
+// also show the path any slow mode that the search has met.
 func (top *summit) pathEnd() run {
-	best := run{law: law{coefficients: top.coefficients}}
+	bridgeError := func(from []float64) float64 { return top.whole.at(from).logRatioTo(top.tilt).Error }
+	allowed := math.Hypot(bridgeError(top.coefficients), top.LogLikTolerance/5)
+	best := slices.MinFunc(top.whole.runs, func(a, b run) int { return cmp.Compare(bridgeError(a.coefficients), bridgeError(b.coefficients)) })
 	for _, r := range top.whole.runs {
-		if r.worth > best.worth && top.whole.at(r.coefficients).logRatioTo(top.tilt).Error < top.LogLikTolerance/5 {
+		if r.worth > best.worth && bridgeError(r.coefficients) <= allowed {
 			best = r
 		}
 	}
