@@ -82,13 +82,9 @@ func meanSeconds(outcomes []outcome) float64 {
 	return sum / float64(len(outcomes))
 }
 
-// scatter is the spread between seeds: of the coefficients as a root mean square in percent
-// of their standard errors, and of the log-likelihood.
-type scatter struct{ coefficients, logLik float64 }
-
-func (s scatter) String() string { return fmt.Sprintf("%.1f%%, %.2f", s.coefficients, s.logLik) }
-
-func scatterOf(outcomes []outcome, reference outcome) scatter {
+// scatter returns the spread between seeds: of the coefficients as a root mean square
+// in percent of their standard errors, and of the log-likelihood.
+func scatter(outcomes []outcome, reference outcome) string {
 	variance := func(of func(outcome) float64) float64 {
 		var values []float64
 		for _, o := range outcomes {
@@ -102,7 +98,7 @@ func scatterOf(outcomes []outcome, reference outcome) scatter {
 			shares = append(shares, share)
 		}
 	}
-	return scatter{100 * math.Sqrt(stat.Mean(shares, nil)), math.Sqrt(variance(func(o outcome) float64 { return float64(o.LogLik) }))}
+	return fmt.Sprintf("%.1f%%, %.2f", 100*math.Sqrt(stat.Mean(shares, nil)), math.Sqrt(variance(func(o outcome) float64 { return float64(o.LogLik) })))
 }
 
 func (b *bench) fits(ctx context.Context) error {
@@ -125,7 +121,7 @@ func (b *bench) fits(ctx context.Context) error {
 				cells[1+side] = figure(meanSeconds(outcomes))
 			}
 			if len(outcomes) > 1 && len(ours) > 0 {
-				cells[4+side] = scatterOf(outcomes, ours[0]).String()
+				cells[4+side] = scatter(outcomes, ours[0])
 			}
 		}
 		if ratio := meanSeconds(theirs) / meanSeconds(ours); !math.IsNaN(ratio) {

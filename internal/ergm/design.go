@@ -105,12 +105,7 @@ func (d *designer) watchBound(ctx context.Context, limit effort) {
 	}
 	tooMany := func() bool { return float64(len(d.suspects))*float64(len(d.suspects))/2 > limit.suspectPairs }
 	if limit.narrows || !tooMany() {
-		undirected := state.New(d.skeleton.Size(), false, d.skeleton.Edges())
-		for _, tie := range d.model.Network.Ties {
-			if !undirected.Has(tie.From, tie.To) {
-				undirected.Add(tie.From, tie.To)
-			}
-		}
+		undirected := state.Undirected(d.skeleton.Size(), d.model.Network.Ties, d.skeleton.Edges())
 		d.suspects, d.guard = narrowSuspects(ctx, undirected, k, d.suspects), state.NewGuard(undirected, k)
 	}
 	if tooMany() {

@@ -30,12 +30,7 @@ func newFence(m *model.Model, g *state.Graph) (fence, error) {
 		f.maxIn, f.active = m.Support.MaxIn, true
 	}
 	if g.Directed() && (m.Bounded() || respondsToClosure(m)) {
-		f.skeleton, f.active = state.New(g.Size(), false, max(g.Ties(), len(m.Network.Ties))), true
-		for _, tie := range g.TieList() {
-			if !f.skeleton.Has(tie.From, tie.To) {
-				f.skeleton.Add(tie.From, tie.To)
-			}
-		}
+		f.skeleton, f.active = state.Undirected(g.Size(), g.TieList(), max(g.Ties(), len(m.Network.Ties))), true
 	}
 	if m.Bounded() {
 		if f.guard, f.active = state.NewGuard(f.skeleton, m.Support.K), true; f.guard == nil {

@@ -33,6 +33,17 @@ func New(nodes int, directed bool, expectedTies int) *Graph {
 	return g
 }
 
+// Undirected returns a graph that joins each pair with a tie in either direction, laid out as New does.
+func Undirected(nodes int, ties []network.Tie, expectedTies int) *Graph {
+	g := New(nodes, false, expectedTies)
+	for _, tie := range ties {
+		if !g.Has(tie.From, tie.To) {
+			g.Add(tie.From, tie.To)
+		}
+	}
+	return g
+}
+
 // Size is the number of nodes.
 func (g *Graph) Size() int { return len(g.Out.spans) }
 
