@@ -78,7 +78,8 @@ func Approximate(ctx context.Context, run *mcmc.Run, p *Problem, mode *mcmle.Res
 func (d *design) conclude(ctx context.Context, s *sampler, moments, evidence float64) (*Posterior, error) {
 	// Cutting a small share from one tail of a normal distribution moves its mean by about twice that share.
 	share, failure := d.unresolved(s.likelihood)
-	if moments = math.Hypot(moments, 2*share); moments > largestError && failure != nil {
+	moments = math.Hypot(moments, 2*share)
+	if moments > largestError && failure != nil {
 		return nil, failure
 	}
 	posterior, err := s.finish(ctx)

@@ -49,3 +49,25 @@ func (d *design) eased(point []float64, share float64) []float64 {
 	}
 	return point
 }
+
+// wall keeps a barrier's coefficient within the design, since the likelihood falls ever faster beyond.
+type wall struct {
+	statistic int
+	// side times the coefficient is at most limit.
+	side, limit float64
+}
+
+func (w wall) excludes(coefficients []float64) bool {
+	return w.side*coefficients[w.statistic] > w.limit
+}
+
+func (d *design) walls() (walls []wall) {
+	for _, b := range d.barriers {
+		limit := b.side*b.mild + 1
+		for _, point := range d.points {
+			limit = max(limit, b.side*point[b.statistic])
+		}
+		walls = append(walls, wall{b.statistic, b.side, limit})
+	}
+	return walls
+}

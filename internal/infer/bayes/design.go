@@ -33,16 +33,17 @@ type design struct {
 	neighbours *logit.Design
 }
 
-func newDesign(ctx context.Context, p *Problem, mode *mcmle.Result) (d *design, err error) {
-	d = &design{Problem: p, mode: mode}
-	if d.data, err = p.Model.Observed(ctx); p.Model.Conditional() != nil {
-		d.data = numeric.Minus(mode.Mean, p.Prior.Evaluate(mode.At).Gradient)
+func newDesign(ctx context.Context, p *Problem, mode *mcmle.Result) (*design, error) {
+	data, err := p.Model.Observed(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		d.atMode = importance.NewPool(d.data, mode.Sources...)
-		d.barriers = d.findBarriers()
+	if p.Model.Conditional() != nil {
+		data = numeric.Minus(mode.Mean, p.Prior.Evaluate(mode.At).Gradient)
 	}
-	if err == nil && p.Model.Describe().Outcome == family.Ties {
+	d := &design{Problem: p, mode: mode, data: data, atMode: importance.NewPool(data, mode.Sources...)}
+	d.barriers = d.findBarriers()
+	if p.Model.Describe().Outcome == family.Ties {
 		d.neighbours, err = p.Model.Neighbours(ctx, false)
 	}
 	return d, err
@@ -76,43 +77,57 @@ func (d *design) fit(run *mcmc.Run, f *frame) surrogate {
 	return s
 }
 
-// extend simulates at points that are spread a little wider about a centre. Where a chain runs far
-// from the data, it tries again nearer the mode, so that the design reaches up to that edge.
-func (d *design) extend(ctx context.Context, run *mcmc.Run, centre []float64, points [][]float64, size float64) error {
-	const mostTries, retreat, easingStep = 8, 0.6, 0.25
-	var pending [][]float64
-	for _, point := range points {
-		pending = append(pending, numeric.Within(d.Model.Finite, d.mode.At, numeric.Between(centre, point, inflation)))
+// trial is a design point that has no simulation yet.
+type trial struct {
+	point []float64
+	// easing is the share of the way to the barriers' mild coefficients at which its chain runs.
+	easing float64
+}
+
+// extend simulates at points that are spread a little wider about a centre.
+func (d *design) extend(ctx context.Context, run *mcmc.Run, centre []float64, points [][]float64, size float64) (err error) {
+	const mostTries = 8
+	spread, pending := make([][]float64, len(points)), make([]trial, len(points))
+	for at, point := range points {
+		spread[at] = numeric.Within(d.Model.Finite, d.mode.At, numeric.Between(centre, point, inflation))
+		pending[at] = trial{point: spread[at], easing: 1}
 	}
 	d.size += size * float64(len(points))
 	run.Forecast(1.5 * size * float64(len(points)) * d.mode.DrawWork)
-	if err := d.startDense(ctx, run.Part("dense"), pending[:denseStarts]); err != nil {
+	if err := d.startDense(ctx, run.Part("dense"), spread[:denseStarts]); err != nil {
 		return err
 	}
-	easing := slices.Repeat([]float64{1}, len(pending))
 	for try := 0; try < mostTries && len(pending) > 0; try++ {
-		targets := make([][]float64, len(pending))
-		for at, point := range pending {
-			targets[at] = numeric.Within(d.Model.Finite, point, d.eased(point, easing[at]))
-		}
-		made, err := d.simulate(ctx, run.Part(try), targets, family.Observed, size)
-		if err != nil {
+		if pending, err = d.try(ctx, run.Part(try), pending, size); err != nil {
 			return err
-		}
-		tried, eased := pending, easing
-		pending, easing = nil, nil
-		for at, one := range made {
-			if err := d.weighExtreme(ctx, tried[at]); err != nil {
-				return err
-			}
-			if !floats.Equal(targets[at], tried[at]) && !d.standsFor(one, tried[at]) {
-				pending, easing = append(pending, tried[at]), append(easing, max(0, eased[at]-easingStep))
-			} else if !d.keep(one, tried[at]) {
-				pending, easing = append(pending, numeric.Between(d.mode.At, tried[at], retreat)), append(easing, eased[at])
-			}
 		}
 	}
 	return d.weighStuck(ctx, run.Part("weigh"))
+}
+
+// try keeps the trials that succeed, and returns what to try in place of the others. A chain that was eased too far is eased
+// less. One that ran far from the data starts again nearer the mode, so that the design reaches up to that edge.
+func (d *design) try(ctx context.Context, run *mcmc.Run, trials []trial, size float64) (again []trial, _ error) {
+	const retreat, easingStep = 0.6, 0.25
+	targets := make([][]float64, len(trials))
+	for at, t := range trials {
+		targets[at] = numeric.Within(d.Model.Finite, t.point, d.eased(t.point, t.easing))
+	}
+	made, err := d.simulate(ctx, run, targets, family.Observed, size)
+	if err != nil {
+		return nil, err
+	}
+	for at, t := range trials {
+		if err := d.weighExtreme(ctx, t.point); err != nil {
+			return nil, err
+		}
+		if !floats.Equal(targets[at], t.point) && !d.standsFor(made[at], t.point) {
+			again = append(again, trial{t.point, max(0, t.easing-easingStep)})
+		} else if !d.keep(made[at], t.point) {
+			again = append(again, trial{numeric.Between(d.mode.At, t.point, retreat), t.easing})
+		}
+	}
+	return again, nil
 }
 
 // standsFor reports whether a fair share of a simulation's draws are like those at another point.
@@ -163,7 +178,8 @@ func (d *design) keep(one simulation, point []float64) bool {
 	if d.isFrozen(own) {
 		return false
 	}
-	if d.points, d.networks = append(d.points, point), append(d.networks, own); one.completions != nil {
+	d.points, d.networks = append(d.points, point), append(d.networks, own)
+	if one.completions != nil {
 		d.completions = append(d.completions, importance.SourceOf(one.completions))
 	}
 	return true

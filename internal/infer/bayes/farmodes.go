@@ -84,9 +84,10 @@ func (d *design) startDense(ctx context.Context, run *mcmc.Run, points [][]float
 	d.far.denseStarts += len(points)
 	for _, size := range []float64{briefArrival, longArrival} {
 		made, err := d.simulate(ctx, run.Part(size), points, family.Dense, size)
-		if points = nil; err != nil {
+		if err != nil {
 			return err
 		}
+		points = nil
 		for _, one := range made {
 			if far := d.isFar(one); far && size == briefArrival {
 				points = append(points, one.Target.Coefficients)

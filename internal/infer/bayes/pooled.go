@@ -29,7 +29,8 @@ func (d *design) pooled() *pooled {
 		sources = slices.Concat(d.mode.Sources, sources)
 	}
 	p := &pooled{networks: pool(sources...)}
-	if p.logNetworks = p.networks.Normalizer(); d.completions != nil {
+	p.logNetworks = p.networks.Normalizer()
+	if d.completions != nil {
 		p.completions = pool(slices.Clone(d.completions)...)
 		p.logCompletions = p.completions.Normalizer()
 	}

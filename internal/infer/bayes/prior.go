@@ -29,7 +29,8 @@ func NewPrior(dim int, free []int, means, deviations []float64, basis *family.Ba
 	p := &Prior{Free: free, scores: mat.NewDense(len(free), dim, nil), curvature: new(mat.SymDense)}
 	for at, s := range free {
 		row := p.scores.RawRowView(at)
-		if row[s] = 1; basis != nil {
+		row[s] = 1
+		if basis != nil {
 			mat.Col(row, s, basis.Forward())
 		}
 		floats.Scale(1/deviations[at], row)

@@ -76,7 +76,8 @@ func (s *sampler) spread(c *chain, squares, freedom float64) []float64 {
 
 func (s *sampler) step(c *chain) {
 	proposed := s.point(c, s.spread(c, s.freedom(), s.freedom()))
-	if c.logWeights = append(c.logWeights, proposed.logWeight); c.random.Accept(proposed.logWeight - c.at.logWeight) {
+	c.logWeights = append(c.logWeights, proposed.logWeight)
+	if c.random.Accept(proposed.logWeight - c.at.logWeight) {
 		c.at = proposed
 		c.accepted++
 	}
@@ -139,7 +140,8 @@ func (s *sampler) warmUp(ctx context.Context) error {
 		for _, c := range s.chains {
 			accepted += c.accepted
 		}
-		if s.slices = float64(accepted) < goodAcceptance*float64(length*len(s.chains)); !s.slices || round == mostWarmUps-1 {
+		s.slices = float64(accepted) < goodAcceptance*float64(length*len(s.chains))
+		if !s.slices || round == mostWarmUps-1 {
 			break
 		}
 		// The first round made no slice steps, so its chains may have stood still.

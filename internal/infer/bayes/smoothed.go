@@ -1,7 +1,6 @@
 package bayes
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -22,8 +21,7 @@ type smoothed struct {
 	// loose holds the pairs whose log-odds the posterior leaves loose. Their pseudolikelihood is far from
 	// quadratic, and much like their share of the likelihood, so the regression is of what it leaves.
 	loose *logit.Design
-	// walls keeps each barrier's coefficient within the design, since the likelihood falls ever faster beyond.
-	walls []barrier
+	walls []wall
 	// directions has a unit vector of scores in each row, and ranges the design's ends along it.
 	directions *mat.Dense
 	ranges     [][2]float64
@@ -71,7 +69,7 @@ const (
 )
 
 func (d *design) smoothed(f *frame) *smoothed {
-	s := &smoothed{frame: f, loose: f.loosePairs(d.neighbours), points: len(d.networks)}
+	s := &smoothed{frame: f, loose: f.loosePairs(d.neighbours), walls: d.walls(), points: len(d.networks)}
 	count := len(f.free)
 	scores, slopes, weights := mat.NewDense(s.points, count, nil), mat.NewDense(s.points, count, nil), make([]float64, s.points)
 	usual := max(1, f.meanVariance(d.mode.Spread))
@@ -90,10 +88,6 @@ func (d *design) smoothed(f *frame) *smoothed {
 		// Deep in a wall the slope is far steeper than any within the posterior, and no spline need follow it.
 		steepness := max(1, floats.Norm(slopes.RawRowView(at), math.Inf(1))/steepestSlope)
 		weights[at] = 1 / (misfit + usual*noise) / (steepness * steepness * steepness * steepness)
-	}
-	for _, b := range d.barriers {
-		furthest := slices.MaxFunc(d.points, func(x, y []float64) int { return cmp.Compare(b.side*x[b.statistic], b.side*y[b.statistic]) })
-		s.walls = append(s.walls, barrier{b.statistic, b.side, b.side * max(b.side*furthest[b.statistic], b.side*b.mild+1)})
 	}
 	s.chooseRamps(scores)
 	s.regress(scores, slopes, weights)
@@ -132,7 +126,8 @@ func (s *smoothed) chooseRamps(scores *mat.Dense) {
 			pair := make([]float64, count)
 			pair[i], pair[j] = 1, 1
 			number, _ := add(pair)
-			if s.ramps = append(s.ramps, ramp{number, math.Inf(-1), math.Inf(1), false}); i == j {
+			s.ramps = append(s.ramps, ramp{number, math.Inf(-1), math.Inf(1), false})
+			if i == j {
 				s.ramps = append(s.ramps, ramp{number, 1, 1, false})
 			}
 		}
@@ -209,7 +204,7 @@ func (s *smoothed) solve(sums []float64) []float64 {
 }
 
 func (s *smoothed) log(coefficients []float64) (sum float64) {
-	if slices.ContainsFunc(s.walls, func(b barrier) bool { return b.side*(coefficients[b.statistic]-b.mild) > 0 }) {
+	if slices.ContainsFunc(s.walls, func(w wall) bool { return w.excludes(coefficients) }) {
 		return math.Inf(-1)
 	}
 	places := numeric.Times(s.directions, s.scores(coefficients))
