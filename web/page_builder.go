@@ -12,7 +12,7 @@ import (
 	"ergmlab/internal/data/formula/recipe"
 	"ergmlab/internal/data/network"
 	"ergmlab/internal/family/binary/term"
-	"ergmlab/internal/family/weighted/gergm"
+	"ergmlab/internal/family/catalog"
 	"ergmlab/internal/render/report"
 	"ergmlab/views"
 )
@@ -32,9 +32,7 @@ func (s *Server) builderPart(c echo.Context) error {
 		}
 	}
 	menus, binary := recipe.Compose(d.net, answers)
-	if d.Formula = binary; gergm.Named(d.Base) {
-		d.Formula = gergm.InOwnWords(binary)
-	}
+	d.Formula = catalog.KindOf(d.Base).Spell(binary)
 	if binary == "" || !viewerOf(c).MayStart {
 		return render(c, http.StatusOK, views.Builder(menus, d.Formula, nil, nil))
 	}

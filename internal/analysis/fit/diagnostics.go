@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"ergmlab/internal/analysis/kit/traces"
-	"ergmlab/internal/family"
 	"ergmlab/internal/infer"
 	"ergmlab/internal/mcmc"
 	"ergmlab/internal/render/report"
@@ -58,8 +57,7 @@ func (f *fitted) diagnose() (diagnostics []Diagnostic) {
 // targetIsFitted reports whether the data's statistics are themselves estimated, as with unobserved
 // pairs or nuisance parameters.
 func (f *fitted) targetIsFitted() bool {
-	_, profiled := f.model.(family.Profiled)
-	return profiled || len(f.Model.Network.Unobserved) > 0
+	return f.hasNuisance() || len(f.Model.Network.Unobserved) > 0
 }
 
 func (f *fitted) diagnosticBlocks(diagnostics []Diagnostic) []report.Block {

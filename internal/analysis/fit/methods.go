@@ -101,10 +101,10 @@ func withArticle(kind string) string {
 }
 
 func (w *methodsWriter) describeModel() {
-	switch _, generalised := w.model.(family.Profiled); {
-	case generalised:
+	switch kind := catalog.KindOf(w.Model.Base); {
+	case kind.OfQuantiles:
 		w.say("We modelled the weights of %s with a generalized exponential random graph model (GERGM; %s), specified as %s.", w.subject(), w.cite(citeGERGM, citeDamping), w.Model.Base)
-	case w.Model.Outcome != family.Ties:
+	case kind.Weighted:
 		w.say("We modelled the weights of %s with a valued exponential-family random graph model (ERGM; %s), on the reference measure %s.", w.subject(), w.cite(citeValued), w.Model.Base)
 	default:
 		w.say("We modelled %s with an exponential-family random graph model (ERGM; %s).", w.subject(), w.cite(citeERGM))

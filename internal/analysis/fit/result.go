@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"math"
 
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"ergmlab/internal/analysis/kit/phasediagram"
@@ -138,15 +137,4 @@ func (f *fitted) result() *Result {
 		f.addPosterior(result)
 	}
 	return result
-}
-
-// covariance is nil unless each row is the coefficient of a statistic, and finite.
-func (f *fitted) covariance() (rows [][]report.Number) {
-	if len(f.Rows) != len(f.names()) || f.Verdict == infer.Infinite {
-		return nil
-	}
-	for s := range f.Rows {
-		rows = append(rows, report.Numbers(mat.Row(nil, s, f.Covariance)[:len(f.Rows)]))
-	}
-	return rows
 }

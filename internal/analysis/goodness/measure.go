@@ -74,7 +74,7 @@ type counter struct {
 // counterOf binds terms beside a model of these data.
 func (d data) counterOf(model *spec.Model, fitted *family.Description, terms string) (*counter, error) {
 	beside, c := spec.Model{Formula: terms, Base: model.Base}, new(counter)
-	if catalog.ModelOf(model.Base) == catalog.GERGMModel {
+	if catalog.KindOf(model.Base).OfQuantiles {
 		return nil, badinput.Errorf("a GERGM's terms are counted on quantiles that move with its regression, so it takes no further statistics")
 	}
 	// Bound alone first, so that a fault points into the terms as they were typed.

@@ -50,7 +50,7 @@ func (r *Request) plan(ctx context.Context, env analysis.Env, d *family.Descript
 			return nil, fmt.Errorf("in the further statistics, %w", err)
 		}
 	}
-	if !r.Suggest || catalog.ModelOf(r.Base) == catalog.GERGMModel {
+	if !r.Suggest || catalog.KindOf(r.Base).OfQuantiles {
 		return p, nil
 	}
 	trial, err := of.trialOf(ctx, &r.Model, d)

@@ -162,7 +162,7 @@ func (c *check) suggestionBlocks() []report.Block {
 			"They were picked by looking at the data, so they are leads and not findings: one term in twenty passes by chance, "+
 			"and the p-value of a term that was added for this reason is too small. Add one at a time, since several may mend the same fault. "+
 			"If one leaves the model without an estimate, come back and take the next.", len(c.suggestions))}
-		block.Table = leadsTable(promising)
+		block.Table = c.leadsTable(promising)
 	case len(c.suggestions) > 0:
 		block.Text = []string{fmt.Sprintf("None of the %d further terms that were tested on the same simulated networks would clearly improve the fit.", len(c.suggestions))}
 	}
@@ -179,9 +179,10 @@ func (c *check) allSuggestionsBlock() []report.Block {
 	if len(c.suggestions) == 0 {
 		return nil
 	}
+	column, footnote := c.wordGain()
 	table := &report.Table{
-		ID: "score-tests", Columns: []string{"Term", "Sign", "Score", "df", "p", "AIC gain"},
-		Footnote: aboutTests + " Sign is that of the coefficient which the term would get.",
+		ID: "score-tests", Columns: []string{"Term", "Sign", "Score", "df", "p", column},
+		Footnote: footnote + " Sign is that of the coefficient which the term would get.",
 	}
 	for _, s := range c.suggestions {
 		table.Rows = append(table.Rows, []report.Cell{
@@ -191,10 +192,18 @@ func (c *check) allSuggestionsBlock() []report.Block {
 	return []report.Block{{Heading: "Score tests of all the further terms", Folded: true, Table: table}}
 }
 
-const aboutTests = "Exploratory score tests, adjusted for the fitted terms. The gain is a rough forecast of the fall in AIC, and the rougher the larger it is."
+// wordGain heads and explains the column of gains. A posterior has no AIC for them to forecast.
+func (c *check) wordGain() (column, footnote string) {
+	const tests = "Exploratory score tests, adjusted for the fitted terms. "
+	if c.Posterior != nil {
+		return "Gain", tests + "The gain only ranks the terms, and is no Bayes factor: compare the models for their evidence."
+	}
+	return "AIC gain", tests + "The gain is a rough forecast of the fall in AIC, and the rougher the larger it is."
+}
 
-func leadsTable(suggestions []Suggestion) *report.Table {
-	table := &report.Table{ID: "suggestions", Columns: []string{"Question", "Points to", "Term", "AIC gain", "p"}, Footnote: aboutTests}
+func (c *check) leadsTable(suggestions []Suggestion) *report.Table {
+	column, footnote := c.wordGain()
+	table := &report.Table{ID: "suggestions", Columns: []string{"Question", "Points to", "Term", column, "p"}, Footnote: footnote}
 	for _, s := range suggestions {
 		table.Rows = append(table.Rows, []report.Cell{report.Text(s.Question), report.Text(s.Answer), report.Text(s.Term), tenths(s.Gain), report.Probability(float64(s.P))})
 	}

@@ -122,3 +122,12 @@ func TestAHubKeepsSharedPartnersFromBeingTried(t *testing.T) {
 		t.Errorf("got %+v, want gwdegree and isolates", got.Suggestions)
 	}
 }
+
+func TestAPosteriorsSuggestionsForecastNoAIC(t *testing.T) {
+	for method, want := range map[string]string{"mle": "AIC gain", "bayes": "Gain"} {
+		_, done := testrun.Result[Result](t, &analysis.Local{}, `{"kind":"gof","network":"samplike","formula":"edges","method":"`+method+`"}`)
+		if table := done.Blocks[1].Table; table.Columns[3] != want {
+			t.Errorf("%s: the columns are %q", method, table.Columns)
+		}
+	}
+}

@@ -9,7 +9,6 @@ import (
 
 	"ergmlab/internal/data/formula"
 	"ergmlab/internal/data/network"
-	"ergmlab/internal/family/catalog"
 )
 
 const (
@@ -181,14 +180,13 @@ func (s *Sheet) ofMode(c column, r role) []Hypothesis {
 
 func (s *Sheet) ofActivity(c column, r role) (all []Hypothesis) {
 	ties, argument := r.verb+" more ties", "("+formula.Quote(c.Name)+")"
-	if s.model != catalog.BinaryModel {
+	if s.kind.Weighted {
 		ties = r.verb + " stronger ties"
 	}
 	if c.quantity {
 		all = append(all, Hypothesis{Question: fmt.Sprintf("Do %s with higher %s %s?", r.nodes, c.Name, ties), term: r.prefix + "cov" + argument})
 	}
-	// A GERGM takes any number as a quantity.
-	grouped := c.category && (s.model != catalog.GERGMModel || c.Kind == network.Textual || len(c.sizes) == 2)
+	grouped := c.category && (!s.kind.OfQuantiles || c.Kind == network.Textual || len(c.sizes) == 2)
 	if grouped && len(c.sizes) <= fewLevels && c.reachesAll(s.net.Ties, r) {
 		h := Hypothesis{
 			Question: fmt.Sprintf("Do %s of one %s %s than those of another?", r.nodes, c.Name, ties),

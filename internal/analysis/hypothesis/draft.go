@@ -54,7 +54,7 @@ func (s *Sheet) read(text string) {
 
 // keyOf is the same for all the ways to write a term, and for its variants that ask the same, such as other decays.
 func (s *Sheet) keyOf(node *formula.Node) string {
-	d, found := s.lookUp(node.Text)
+	d, found := s.kind.LookupTerm(node.Text)
 	if !found {
 		return ""
 	}

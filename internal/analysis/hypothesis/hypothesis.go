@@ -11,7 +11,6 @@ import (
 	"ergmlab/internal/family"
 	"ergmlab/internal/family/binary/term"
 	"ergmlab/internal/family/catalog"
-	"ergmlab/internal/family/weighted/gergm"
 )
 
 // Hypothesis is a question about what shapes a network.
@@ -87,7 +86,7 @@ type Sheet struct {
 	// LeftOut names the attributes that gave no question, each with the reason.
 	LeftOut []string
 
-	model string
+	kind catalog.Kind
 	// net holds all the networks side by side.
 	net *network.Network
 	draft
@@ -98,11 +97,11 @@ var separable = regexp.MustCompile(`\b(Form|Persist|Diss)\s*\(|^\s*$`)
 // For lists the hypotheses. Waves get them twice, for forming and for lasting ties, unless
 // the formula has begun to model them in another way.
 func For(ctx context.Context, data Data, formula string) (*Sheet, error) {
-	s := &Sheet{model: catalog.ModelOf(data.Base), net: data.Networks[0]}
+	s := &Sheet{kind: catalog.KindOf(data.Base), net: data.Networks[0]}
 	if len(data.Networks) > 1 {
 		s.net = family.Union(data.Networks)
 	}
-	if s.model != catalog.BinaryModel {
+	if s.kind.Weighted {
 		s.net = s.net.Valued()
 	}
 	structure, err := s.structural(ctx, data.Base)
@@ -114,7 +113,7 @@ func For(ctx context.Context, data Data, formula string) (*Sheet, error) {
 	for _, h := range slices.Concat(first, s.ofAttributes(), ofRelations(ctx, data.Networks), structure) {
 		s.offer(h)
 	}
-	if data.Series && s.model == catalog.BinaryModel {
+	if data.Series && s.kind.TakesWaves {
 		s.overTime(separable.MatchString(formula), len(data.Networks))
 	}
 	s.read(formula)
@@ -125,11 +124,9 @@ func For(ctx context.Context, data Data, formula string) (*Sheet, error) {
 func (s *Sheet) offer(h Hypothesis) {
 	name, _, _ := strings.Cut(h.term, "(")
 	pictured, isBinary := term.Lookup(name)
-	if s.model == catalog.GERGMModel {
-		h.term = gergm.InOwnWords(h.term)
-		name, _, _ = strings.Cut(h.term, "(")
-	}
-	d, found := s.lookUp(name)
+	h.term = s.kind.Spell(h.term)
+	name, _, _ = strings.Cut(h.term, "(")
+	d, found := s.kind.LookupTerm(name)
 	if !found || !d.Suits.Network(s.net) || slices.ContainsFunc(s.Hypotheses, func(other Hypothesis) bool { return other.term == h.term }) {
 		return
 	}
@@ -141,11 +138,4 @@ func (s *Sheet) offer(h Hypothesis) {
 	}
 	h.Statistics = max(1, h.Statistics)
 	s.Hypotheses = append(s.Hypotheses, h)
-}
-
-func (s *Sheet) lookUp(name string) (term.Definition, bool) {
-	if d, found := catalog.LookupTerm(s.model, name); found {
-		return d, true
-	}
-	return catalog.LookupTerm(catalog.SeriesModel, name)
 }

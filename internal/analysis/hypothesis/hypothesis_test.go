@@ -61,7 +61,7 @@ func bindsAll(t *testing.T, s *Sheet, bind func(formula string) (family.Model, e
 	if err != nil {
 		t.Fatalf("%s: %v", s.Formula(), err)
 	}
-	if names := m.Describe().Names(); s.model != catalog.GERGMModel && len(names) != statistics || !slices.Equal(s.terms(true), s.terms(false)) {
+	if names := m.Describe().Names(); !s.kind.OfQuantiles && len(names) != statistics || !slices.Equal(s.terms(true), s.terms(false)) {
 		t.Errorf("%s has %d statistics, not %d, or asks only %q", s.Formula(), len(names), statistics, s.terms(true))
 	}
 	for _, h := range s.Hypotheses {

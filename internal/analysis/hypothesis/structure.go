@@ -35,10 +35,10 @@ func (s *Sheet) structural(ctx context.Context, baseText string) (all []Hypothes
 			all = append(all, h)
 		}
 	}
-	switch s.model {
-	case catalog.BinaryModel:
+	switch {
+	case !s.kind.Weighted:
 		s.askOfTies(ask, seen)
-	case catalog.GERGMModel:
+	case s.kind.OfQuantiles:
 		askOfQuantiles(ask)
 	default:
 		measure, err := base.Parse(baseText)

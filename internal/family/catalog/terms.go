@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"strings"
 	"sync"
 
 	"ergmlab/internal/family/binary/term"
@@ -25,17 +24,6 @@ const (
 	SampleModel   = "sample"
 	SeriesModel   = "series"
 )
-
-// ModelOf is the kind of model that a base measure asks for.
-func ModelOf(base string) string {
-	switch {
-	case strings.TrimSpace(base) == "":
-		return BinaryModel
-	case gergm.Named(base):
-		return GERGMModel
-	}
-	return WeightedModel
-}
 
 var models = []struct {
 	name  string
@@ -75,9 +63,3 @@ var definitions = sync.OnceValue(func() map[[2]string]term.Definition {
 	}
 	return all
 })
-
-// LookupTerm finds a term of one kind of model by its name or an alias.
-func LookupTerm(model, name string) (d term.Definition, found bool) {
-	d, found = definitions()[[2]string{model, name}]
-	return d, found
-}

@@ -28,8 +28,7 @@ func TestTopicsLeadToTermsThatExist(t *testing.T) {
 	for _, topic := range topics {
 		for name := range strings.FieldsSeq(topic.terms) {
 			if !slices.ContainsFunc([]string{BinaryModel, WeightedModel, GERGMModel, SampleModel, SeriesModel}, func(model string) bool {
-				d, _ := LookupTerm(model, name)
-				return d.Name == name
+				return definitions()[[2]string{model, name}].Name == name
 			}) {
 				t.Errorf("%s is no term", name)
 			}
