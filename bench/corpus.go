@@ -27,6 +27,8 @@ type corpusIndex struct {
 type corpusNetwork struct {
 	File, Kind string
 	Ties       float64
+	// R says how R ergm fared with the standard model.
+	R struct{ Outcome string } `json:"r_ergm"`
 	// These are an independent program's estimates of the standard model under a mild restraint,
 	// and of edges + triangle tapered at R = 2. Either may be nil.
 	Restrained      *corpusEstimate
@@ -61,6 +63,9 @@ func (b *bench) corpus(ctx context.Context) error {
 	if err == nil {
 		err = json.Unmarshal(data, &index)
 	}
+	if err == nil {
+		err = b.corpusBesideR(ctx, index)
+	}
 	heading("Real networks", "Fit", "Seed", "Estimates in time", "Of those, untapered", "Estimates at all", "Longest, in T", "Furthest from seed 1, in errors", "Missed", "Unlike the reference")
 	for _, r := range corpusRows {
 		first := map[string]*fit.Result{}
@@ -69,6 +74,18 @@ func (b *bench) corpus(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// corpusBesideR times the standard formula, at both sides' defaults, on the networks that R fits.
+func (b *bench) corpusBesideR(ctx context.Context, index corpusIndex) error {
+	var tasks []task
+	for _, net := range index.Networks {
+		if net.R.Outcome == "fitted" {
+			name := "Beside R: " + strings.TrimSuffix(net.File, ".net")
+			tasks = append(tasks, task{name: name, network: filepath.Join(b.corpusFolder, net.File), formula: index.Standard[net.Kind], ours: fields{"k": "auto"}})
+		}
+	}
+	return b.fitBesideR(ctx, "Real networks that R fits", tasks, 0)
 }
 
 // fitCorpus prints one seed's row. first holds the earliest estimate of each network's model.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -53,20 +54,27 @@ var wholeFits = []task{
 	{name: "Florentine, triangle", network: "flomarriage", formula: "edges + triangle"},
 }
 
-// both runs a task on each side with so many seeds. kind is fit, simulate or gof.
-func (b *bench) both(ctx context.Context, kind string, t task, ourSeeds, theirSeeds int, shared fields) (ours, theirs []outcome, err error) {
-	net, err := b.network(ctx, t.network)
-	if err != nil {
-		return nil, nil, err
+// overSeeds runs a task on our side. kind is fit, simulate or gof.
+func (b *bench) overSeeds(ctx context.Context, kind string, t task, seeds int, shared fields) (ours []outcome, _ error) {
+	if _, err := b.network(ctx, t.network); err != nil {
+		return nil, err
 	}
-	for seed := 1; seed <= ourSeeds; seed++ {
+	for seed := 1; seed <= seeds; seed++ {
 		done, err := b.here(ctx, fields{"kind": kind, "network": t.network, "formula": t.formula, "k": "none", "seed": seed}.with(shared).with(t.ours))
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", t.name, err)
+			return nil, fmt.Errorf("%s: %w", t.name, err)
 		}
 		ours = append(ours, done)
 	}
-	theirs, err = b.inR(ctx, fields{"task": kind, "network": forR(net), "formula": t.formula, "arguments": t.theirs, "seeds": theirSeeds, "patience": b.patience}.with(shared))
+	return ours, nil
+}
+
+// both runs a task on each side with so many seeds.
+func (b *bench) both(ctx context.Context, kind string, t task, ourSeeds, theirSeeds int, shared fields) (ours, theirs []outcome, err error) {
+	if ours, err = b.overSeeds(ctx, kind, t, ourSeeds, shared); err != nil {
+		return nil, nil, err
+	}
+	theirs, err = b.inR(ctx, fields{"task": kind, "network": forR(b.networks[t.network]), "formula": t.formula, "arguments": t.theirs, "seeds": theirSeeds, "patience": b.patience}.with(shared))
 	return ours, theirs, err
 }
 
@@ -102,11 +110,34 @@ func scatter(outcomes []outcome, reference outcome) string {
 }
 
 func (b *bench) fits(ctx context.Context) error {
-	// Our fits are cheap enough for more seeds, which steadies their scatter.
-	const long, moreSeeds = 5, 3
-	heading("Whole fits, log-likelihood included", "Fit", "Ours, CPU s", "R, CPU s", "Times faster", "Our scatter", "R's scatter", "Fitted, ours and R's")
+	// Ratios on shorter fits mostly reflect R's fixed costs.
+	const long = 5
+	if err := b.fitBesideR(ctx, "Whole fits, log-likelihood included", wholeFits, long); err != nil {
+		return err
+	}
+	heading("edges + triangle at k = 3, which R cannot fit", "Network", "CPU s", "Longest", "Fitted")
+	for _, name := range []string{"faux.mesa.high", "ecoli2"} {
+		if !b.only.MatchString("k = 3, " + name) {
+			continue
+		}
+		ours, err := b.overSeeds(ctx, "fit", task{name: name, network: name, formula: "edges + triangle", ours: fields{"k": "3"}}, moreSeeds*b.seeds, nil)
+		if err != nil {
+			return err
+		}
+		longest := slices.MaxFunc(ours, func(a, b outcome) int { return cmp.Compare(a.Seconds, b.Seconds) })
+		row(name, figure(meanSeconds(ours)), figure(longest.Seconds), fmt.Sprintf("%d of %d", len(succeeded(ours)), moreSeeds*b.seeds))
+	}
+	return nil
+}
+
+// Our fits are cheap enough for moreSeeds times as many seeds as R's, which steadies their scatter.
+const moreSeeds = 3
+
+// fitBesideR prints a row for each task, and the mean ratio over the binary ones that take R so long.
+func (b *bench) fitBesideR(ctx context.Context, title string, tasks []task, leastSeconds float64) error {
+	heading(title, "Fit", "Ours, CPU s", "R, CPU s", "Times faster", "Our scatter", "R's scatter", "Fitted, ours and R's")
 	var ratios []float64
-	for _, t := range wholeFits {
+	for _, t := range tasks {
 		if !b.only.MatchString(t.name) {
 			continue
 		}
@@ -125,15 +156,15 @@ func (b *bench) fits(ctx context.Context) error {
 			}
 		}
 		if ratio := meanSeconds(theirs) / meanSeconds(ours); !math.IsNaN(ratio) {
-			if cells[3] = figure(ratio); meanSeconds(theirs) > long {
+			if cells[3] = figure(ratio); meanSeconds(theirs) > leastSeconds && t.ours["base"] == nil {
 				ratios = append(ratios, ratio)
 			}
 		}
 		row(cells...)
 	}
 	if len(ratios) > 0 {
-		fmt.Printf("\nGeometric mean over the %d fits that take R more than %d s: %s times faster; the least is %s.\n",
-			len(ratios), long, figure(stat.GeometricMean(ratios, nil)), figure(slices.Min(ratios)))
+		fmt.Printf("\nGeometric mean over the %d binary fits that take R more than %g s: %s times faster; the least is %s.\n",
+			len(ratios), leastSeconds, figure(stat.GeometricMean(ratios, nil)), figure(slices.Min(ratios)))
 	}
 	return nil
 }

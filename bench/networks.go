@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"ergmlab/datasets"
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/common/rng"
 	"ergmlab/internal/data/netio"
@@ -22,7 +21,7 @@ import (
 	"ergmlab/internal/mcmc"
 )
 
-// network returns a bundled dataset, one of ergm's school networks, or a variant made here.
+// network returns a bundled dataset, a file, one of ergm's school networks, or a variant made here.
 func (b *bench) network(ctx context.Context, name string) (net *network.Network, err error) {
 	if known, found := b.networks[name]; found {
 		return known, nil
@@ -42,7 +41,7 @@ func (b *bench) network(ctx context.Context, name string) (net *network.Network,
 			net, err = new(analysis.Local).Network(ctx, source)
 		}
 	default:
-		net, err = datasets.Load(name)
+		net, err = new(analysis.Local).Network(ctx, analysis.Source{Network: name})
 	}
 	b.networks[name] = net
 	return net, err
