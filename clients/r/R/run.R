@@ -21,9 +21,10 @@ run_follow_up <- function(fit, kind, fields, files, coefficients = NULL) {
   if (fit$from_targets && (kind == "gof" || !is.null(fit$taper) || !is.null(fit$fields$constraints))) {
     fail(kind, " would take the given network for the observed one, but this model was fitted to target.stats")
   }
-  at_estimate <- list(k = fit$k, taper = fit$taper, coef = number_list(coefficients %||% fit$table$working))
+  k <- if (is.null(fit$result[["each_k"]])) fit$k else "observed"
+  at_estimate <- list(k = k, taper = fit$taper, coef = number_list(coefficients %||% fit$table$working))
   if (is_posterior(fit) && is.null(coefficients)) {
-    at_estimate <- c(list(k = fit$k), fit$request[c("method", "prior_mean", "prior_sd", "offset", "effort")])
+    at_estimate <- c(list(k = k), fit$request[c("method", "prior_mean", "prior_sd", "offset", "effort")])
   }
   run_analysis(fit$runner, kind, c(fit$fields, at_estimate, fields), files)
 }

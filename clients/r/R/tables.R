@@ -22,8 +22,9 @@ extract_fit <- function(model, include.aic = TRUE, include.bic = TRUE, include.l
   measures <- criteria(model)
   wanted <- c(AIC = include.aic, BIC = include.bic, Log = include.loglik)
   # Rows below the coefficients name the model, since users replace a column's heading.
+  bound <- if (is.null(model$result[["each_k"]])) "Degeneracy bound k" else "Largest degeneracy bound k"
   support <- c(
-    `Degeneracy bound k` = if (is_bounded(model)) model$k, `Taper R` = model$taper, `Separate modes` = if (model$verdict == "multimodal") 1
+    if (is_bounded(model)) stats::setNames(model$k, bound), `Taper R` = model$taper, `Separate modes` = if (model$verdict == "multimodal") 1
   )
   rows <- c(measures[wanted[substr(names(measures), 1, 3)]], support)
   # A posterior has no p-values, so its table shows intervals.

@@ -93,12 +93,7 @@ func (m *Model) Likelihood() float64 {
 }
 
 // Bound spells k, which a weighted model lacks.
-func (m *Model) Bound() string {
-	if m.K == nil {
-		return ""
-	}
-	return string(*m.K)
-}
+func (m *Model) Bound() string { return string(m.Support.Bound()) }
 
 // Names lists every model's coefficients, in the order of their first appearance.
 func (s *Set) Names() (names []string) {

@@ -96,7 +96,7 @@ func AtEstimate(result *Result) map[string]any {
 	}
 	fields := map[string]any{"coef": working}
 	if result.K != nil {
-		fields["k"] = result.K
+		fields["k"] = result.Bound()
 	}
 	if result.Taper != 0 {
 		fields["taper"] = result.Taper

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -158,5 +159,14 @@ func TestBadInput(t *testing.T) {
 		`"coef":[1,1],"chains":-1`: "chains", `"coef":[1,1],"interval":-5`: "interval", `"coef":[1,1],"k":1`: "degeneracy",
 	} {
 		testrun.Refused(t, &analysis.Local{}, `{"kind":"simulate","network":"flomarriage","formula":"edges + triangle",`+fields+`}`, cause)
+	}
+}
+
+// The karate club's degeneracy is 4, and the Florentine marriages' is 2.
+func TestBoundsThatDifferAreListedAndInherited(t *testing.T) {
+	result, _ := testrun.Result[heading](t, &analysis.Local{},
+		`{"kind":"simulate","networks":["flomarriage","zach"],"formula":"edges","k":"observed","method":"mple","samples":4}`)
+	if *result.K != "4" || !slices.Equal(result.EachK, []int{2, 4}) {
+		t.Errorf("k is %s, and each network's is %v", *result.K, result.EachK)
 	}
 }

@@ -3,8 +3,10 @@
 package spec
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ergmlab/internal/analysis"
@@ -72,13 +74,21 @@ func Cost(d *family.Description, steps, chains float64) analysis.Cost {
 type Support struct {
 	// K is nil for a weighted model.
 	K *analysis.Bound `json:"k"`
+	// EachK is set where networks are bounded at their own degeneracies, and those differ. K is then the largest.
+	EachK []int `json:"each_k,omitempty"`
 	// Taper is the R of a tapered model.
 	Taper float64 `json:"taper,omitempty"`
 }
 
 // SupportOf reads a model's description.
 func SupportOf(d *family.Description) (s Support) {
-	if d.K != "" {
+	if d.K == family.OwnK {
+		for _, part := range d.Parts {
+			k, _ := analysis.Bound(part.Describe().K).Number()
+			s.EachK = append(s.EachK, k)
+		}
+		s.K = new(analysis.BoundAt(slices.Max(s.EachK)))
+	} else if d.K != "" {
 		s.K = new(analysis.Bound(d.K))
 	}
 	if d.Taper != nil {
@@ -87,12 +97,21 @@ func SupportOf(d *family.Description) (s Support) {
 	return s
 }
 
+// Bound is the k with which a request asks for this support. It is empty for a weighted model.
+func (s Support) Bound() analysis.Bound {
+	switch {
+	case s.EachK != nil:
+		return analysis.ObservedBound
+	case s.K == nil:
+		return ""
+	}
+	return *s.K
+}
+
 // On returns the same model on the support of a result.
 func (s *Model) On(support Support) *Model {
 	other := *s
-	if other.Taper = support.Taper; support.K != nil {
-		other.K = *support.K
-	}
+	other.K, other.Taper = cmp.Or(support.Bound(), s.K), support.Taper
 	return &other
 }
 
