@@ -93,9 +93,8 @@ var kinds []Kind
 
 // Register adds a kind. Call it from an init function.
 func Register(kind Kind) {
-	kind.Defaults() // a faulty tag panics now, not in the middle of a request
-	kinds = append(kinds, kind)
-	slices.SortFunc(kinds, func(a, b Kind) int { return strings.Compare(a.Name(), b.Name()) })
+	at, _ := slices.BinarySearchFunc(kinds, kind.Name(), func(other Kind, name string) int { return strings.Compare(other.Name(), name) })
+	kinds = slices.Insert(kinds, at, kind)
 }
 
 // Kinds lists the registered kinds by name.

@@ -14,7 +14,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"ergmlab/internal/analysis"
-	_ "ergmlab/internal/analysis/all" // registers the kinds
+	_ "ergmlab/internal/analysis/all"  // registers the kinds
+	_ "ergmlab/internal/cli/collector" // paces the garbage collector
 	"ergmlab/internal/common/badinput"
 )
 
@@ -38,7 +39,13 @@ type command struct {
 	run               func(context.Context, console) error
 }
 
-func commands() []command {
+// commands leaves out the other analyses if one is named, as making all their flags takes longer than a small fit.
+func commands(named string) []command {
+	for _, kind := range analysis.Kinds() {
+		if kind.Name() == named {
+			return []command{analysisCommand(kind)}
+		}
+	}
 	var all []command
 	for _, group := range []analysis.Group{analysis.Models, analysis.Geometry, analysis.Limits} {
 		for _, kind := range analysis.Kinds() {
@@ -71,6 +78,14 @@ func Main(args []string, stdout, stderr io.Writer) int {
 }
 
 func run(ctx context.Context, args []string, to console) error {
+	switch {
+	case len(args) == 0:
+		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:len(args):len(args)], "--help")
+	case args[0] == "--version":
+		args = []string{"version"}
+	}
 	helped := false
 	options := []kong.Option{
 		kong.Name("ergmlab"),
@@ -81,21 +96,13 @@ func run(ctx context.Context, args []string, to console) error {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	}
 	byName := map[string]command{}
-	for _, c := range commands() {
+	for _, c := range commands(args[0]) {
 		byName[c.name] = c
 		options = append(options, kong.DynamicCommand(c.name, c.help, c.group, c.flags))
 	}
 	parser, err := kong.New(&struct{}{}, options...)
 	if err != nil {
 		return err
-	}
-	switch {
-	case len(args) == 0:
-		args = []string{"--help"}
-	case args[0] == "help":
-		args = append(args[1:len(args):len(args)], "--help")
-	case args[0] == "--version":
-		args = []string{"version"}
 	}
 	parsed, err := parser.Parse(args)
 	switch {
