@@ -130,8 +130,9 @@ func (r *Run) extend(ctx context.Context, extensions ...extension) error {
 		made  segment
 	}
 	var tasks []task
-	planned := 0.0
+	planned, threads := 0.0, r.Threads
 	for _, e := range extensions {
+		threads = Held(e.family, threads)
 		for chain := range e.chains {
 			tasks, planned = append(tasks, task{extension: e, chain: chain}), planned+e.work()
 		}
@@ -139,7 +140,7 @@ func (r *Run) extend(ctx context.Context, extensions ...extension) error {
 	// The longest go first, so that the threads finish together.
 	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(b.work(), a.work()) })
 	left := r.Left()
-	err := parallel.Each(ctx, r.Threads, len(tasks), func(at int) (err error) {
+	err := parallel.Each(ctx, threads, len(tasks), func(at int) (err error) {
 		t := &tasks[at]
 		t.made, err = t.record(ctx, t.chain, t.Records, left*t.work()/planned)
 		return err
@@ -200,6 +201,8 @@ func (c *Chains) record(ctx context.Context, chain, records int, allowance float
 	}
 	if c.Visit != nil {
 		c.chains[chain].close(ctx)
+	} else if c.family.Sweep() >= largeSweep && !all.Escaped && !all.OverBudget {
+		c.chains[chain].park()
 	}
 	return all, nil
 }

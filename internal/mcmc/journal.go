@@ -116,10 +116,28 @@ func (c *journaledChain) segment(ctx context.Context, target Target, steps int, 
 		c.entry.Segments = append(c.entry.Segments, made)
 	}
 	if c.unsaved += steps; err == nil && c.unsaved >= max(segmentSteps, 20*c.family.Sweep()) {
+		c.park()
+	}
+	return made, nil
+}
+
+// park keeps only the chain's network, which takes a small part of its memory.
+func (c *journaledChain) park() {
+	if c.runner != nil {
 		c.entry.Saved, c.entry.Parked, c.runner, c.unsaved = c.runner.Save(), true, nil, 0
 		c.run.Journal.write(c.run.name, c.entry)
 	}
-	return made, nil
+}
+
+// From largeSweep on, a chain is parked whenever it rests, and at most largeAtOnce run together.
+const largeSweep, largeAtOnce = 1 << 20, 4
+
+// Held is how many of so many chains take memory at once.
+func Held(f family.Family, chains int) int {
+	if f.Sweep() >= largeSweep {
+		return min(chains, largeAtOnce)
+	}
+	return chains
 }
 
 func (c *journaledChain) restart(ctx context.Context, target Target) (err error) {

@@ -15,6 +15,7 @@ import (
 	"ergmlab/internal/data/network"
 	"ergmlab/internal/family"
 	"ergmlab/internal/infer"
+	"ergmlab/internal/mcmc"
 	"ergmlab/internal/render/report"
 )
 
@@ -71,13 +72,13 @@ const (
 
 // Check implements analysis.Request. A sampled fit is forecast to take a quarter of its allowance.
 func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, error) {
-	const computedSweeps, chainsHeld = 20, 8
+	const computedSweeps, chainsHeld, designs = 20, 8, 1
 	m, err := r.bind(ctx, env)
 	if err != nil {
 		return analysis.Cost{}, err
 	}
 	d, size := m.Describe(), infer.Size(m, r.options(m))
-	cost := spec.Cost(d, computedSweeps*float64(m.Sweep()), chainsHeld)
+	cost := spec.Cost(d, computedSweeps*float64(m.Sweep()), float64(mcmc.Held(m, chainsHeld)+designs))
 	cost.Bytes += 2e5*float64(len(d.Statistics)) + 1500*max(0, size-d.Size)
 	if r.Method != "mple" && (!d.Exact || r.Taper != 0) {
 		cost.CPUSeconds += infer.Allowance(m, r.options(m)) / 4 * min(1, size/1000)

@@ -91,7 +91,7 @@ func Cost(m family.Model, values, samples, interval int) analysis.Cost {
 	cost := spec.Cost(d, pilotSweeps*sweep+float64(samples)*float64(interval), chains)
 	cost.CPUSeconds += 2e-7 * float64(samples) * float64(values)
 	// At given coefficients a chain may grow to a million ties.
-	cost.Bytes += 1e7 + 200*min(float64(d.Network.Pairs()), 1e6) + 100*float64(samples)*float64(values)
+	cost.Bytes += 1e7 + 200*max(0, min(float64(d.Network.Pairs()), 1e6)-d.Size) + 100*float64(samples)*float64(values)
 	return cost
 }
 

@@ -76,7 +76,7 @@ func (r *Request) Check(ctx context.Context, env analysis.Env) (analysis.Cost, e
 	const typicalBins = 100
 	values, seconds, bytes := typicalBins+len(d.Parts), gof.NewProfiler(d.Network).Seconds(d.Network), 0.0
 	for _, c := range plan.counters() {
-		values, seconds, bytes = values+len(c.names), seconds+c.seconds(), bytes+c.description.SharedBytes+chains*c.description.ChainBytes
+		values, seconds, bytes = values+len(c.names), seconds+c.seconds(), bytes+c.bytes()
 	}
 	if plan.tallies != nil {
 		bytes += gof.TallyBytes * min(d.Pairs, float64(r.Samples)*d.Size)

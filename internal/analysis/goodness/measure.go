@@ -119,5 +119,14 @@ func (c *counter) dependent(statistic int) bool {
 
 // seconds forecasts one count, which adds each tie as a step of a chain would.
 func (c *counter) seconds() float64 {
-	return c.description.StepSeconds*c.description.Size + min(mostWalkSeconds, walkSeconds(c.description.Network))
+	return c.description.StepSeconds*c.description.Size + min(mostWalkSeconds(c.description.Network), walkSeconds(c.description.Network))
+}
+
+// bytes forecasts the counts of all chains at once. Half of a binary chain's memory serves its proposals.
+func (c *counter) bytes() float64 {
+	each := c.description.ChainBytes
+	if c.description.Outcome == family.Ties {
+		each /= 2
+	}
+	return c.description.SharedBytes + chains*each
 }

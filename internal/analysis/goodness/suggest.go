@@ -41,9 +41,7 @@ type Suggestion struct {
 const (
 	// mostTried bounds the statistics that are counted on each draw, and mostTriedCells those times the pairs of a weighted model.
 	mostTried, mostTriedCells = 120, 1e7
-	// mostWalkSeconds bounds the walk along one draw's two-paths, which a hub or a dense network makes long.
-	mostWalkSeconds = 0.25
-	mostOffered     = 6
+	mostOffered               = 6
 )
 
 // trial holds the terms to try: those of the network's hypotheses that the model does not yet ask.
@@ -66,7 +64,7 @@ func (d data) trialOf(ctx context.Context, model *spec.Model, fitted *family.Des
 		room = min(room, int(mostTriedCells/max(1, fitted.Pairs)))
 	}
 	var terms []string
-	slow := walkSeconds(fitted.Network) > mostWalkSeconds
+	slow := walkSeconds(fitted.Network) > mostWalkSeconds(fitted.Network)
 	for _, h := range sheet.Hypotheses {
 		switch {
 		case sheet.Asked(h) != "" || !d.keepsWaves(model.Formula, h.Term()):
@@ -86,6 +84,9 @@ func (d data) trialOf(ctx context.Context, model *spec.Model, fitted *family.Des
 	}
 	return t, nil
 }
+
+// mostWalkSeconds bounds the walk along one draw's two-paths, which a hub or a dense network makes long.
+func mostWalkSeconds(net *network.Network) float64 { return 0.25 * max(1, float64(len(net.Ties))/1e6) }
 
 // walkSeconds forecasts the counting of shared partners, which searches two nodes' neighbours at each two-path.
 func walkSeconds(net *network.Network) float64 {

@@ -42,9 +42,9 @@ func (p *Profiler) sampled(m *Measure) float64 {
 // distances counts pairs by the length of their shortest path, along ties' directions.
 func (p *Profiler) distances(ctx context.Context, net *network.Network, skeleton *network.Skeleton, profile *Profile) (Distribution, error) {
 	d := Distribution{Measure: Measure{ID: Distance, Title: "Geodesic distance", Unit: "pairs", Endless: true}}
-	weight, s := p.sampled(&d.Measure)/2, search{neighbours: skeleton.Neighbours, nodes: make([]wave, net.Size())}
+	weight, s := p.sampled(&d.Measure)/2, newSearch(net.Size(), skeleton.Neighbours)
 	if net.Directed {
-		weight, s.neighbours = 2*weight, receivers(net)
+		weight, s.onward, s.back = 2*weight, receivers(net), senders(net)
 	}
 	for sources := range slices.Chunk(p.sources, batch) {
 		if ctx.Err() != nil {
@@ -63,67 +63,101 @@ func (p *Profiler) distances(ctx context.Context, net *network.Network, skeleton
 }
 
 func receivers(net *network.Network) func(int32) []int32 {
-	starts, all := make([]int32, net.Size()+1), make([]int32, len(net.Ties))
-	for at, t := range net.Ties {
-		starts[t.From+1]++
-		all[at] = t.To
+	return listed(net, func(t network.Tie) (int32, int32) { return t.From, t.To })
+}
+
+func senders(net *network.Network) func(int32) []int32 {
+	return listed(net, func(t network.Tie) (int32, int32) { return t.To, t.From })
+}
+
+// listed groups one end of each tie by the other.
+func listed(net *network.Network, ends func(network.Tie) (at, other int32)) func(int32) []int32 {
+	starts, all := make([]int32, net.Size()+2), make([]int32, len(net.Ties))
+	for _, t := range net.Ties {
+		v, _ := ends(t)
+		starts[v+2]++
 	}
 	for v := range net.Size() {
-		starts[v+1] += starts[v]
+		starts[v+2] += starts[v+1]
+	}
+	for _, t := range net.Ties {
+		v, other := ends(t)
+		all[starts[v+1]] = other
+		starts[v+1]++
 	}
 	return func(v int32) []int32 { return all[starts[v]:starts[v+1]] }
 }
 
 // search runs many breadth-first searches at once (Then and others 2014).
 type search struct {
-	neighbours func(int32) []int32
-	nodes      []wave
+	onward, back func(int32) []int32
+	// Each node has a bit for each search that has seen it, and for each that comes to it in this step.
+	seen, arriving []uint64
 	// reached[d-1] is the number of pairs found at distance d.
-	reached []int64
-
+	reached     []int64
 	front, next []int32
-	carried     []uint64
 }
 
-// wave has a bit for each search that has seen a node, and for each that has just come.
-type wave struct{ seen, arriving uint64 }
+func newSearch(nodes int, neighbours func(int32) []int32) *search {
+	return &search{
+		onward: neighbours, back: neighbours, seen: make([]uint64, nodes), arriving: make([]uint64, nodes),
+		front: make([]int32, 0, nodes), next: make([]int32, 0, nodes),
+	}
+}
 
 func (s *search) run(sources []int32) {
-	clear(s.nodes)
-	s.front, s.carried = append(s.front[:0], sources...), s.carried[:0]
+	clear(s.seen)
+	s.front = append(s.front[:0], sources...)
 	for bit, v := range sources {
-		s.nodes[v].seen, s.carried = 1<<bit, append(s.carried, 1<<bit)
+		s.seen[v] = 1 << bit
 	}
-	for step := 0; s.advance(); step++ {
+	for step := 0; ; step++ {
+		// A wide front is sooner met from all nodes in their order than followed (Beamer, Asanović and Patterson 2012).
+		if s.next = s.next[:0]; 5*len(s.front) > len(s.seen) {
+			s.meetFront()
+		} else {
+			s.followFront()
+		}
+		if s.front, s.next = s.next, s.front; len(s.front) == 0 {
+			return
+		}
 		if step == len(s.reached) {
 			s.reached = append(s.reached, 0)
 		}
-		s.front, s.next, s.carried = s.next, s.front, s.carried[:0]
 		for _, v := range s.front {
-			node := &s.nodes[v]
-			s.reached[step] += int64(bits.OnesCount64(node.arriving))
-			s.carried, node.arriving = append(s.carried, node.arriving), 0
+			s.reached[step] += int64(bits.OnesCount64(s.arriving[v]))
+			s.seen[v], s.arriving[v] = s.seen[v]|s.arriving[v], 0
 		}
 	}
 }
 
-// advance takes every search one step on, and reports whether any found a new node.
-func (s *search) advance() bool {
-	nodes, next := s.nodes, s.next[:0]
-	for at, v := range s.front {
-		searches := s.carried[at]
-		for _, u := range s.neighbours(v) {
-			node := &nodes[u]
-			if fresh := searches &^ node.seen; fresh != 0 {
-				if node.arriving == 0 {
-					next = append(next, u)
-				}
-				node.seen, node.arriving = node.seen|fresh, node.arriving|fresh
-			}
+func (s *search) followFront() {
+	for _, v := range s.front {
+		for _, u := range s.onward(v) {
+			s.arrive(u, s.seen[v])
 		}
 	}
-	s.next = next
-	return len(next) > 0
+}
+
+func (s *search) meetFront() {
+	seen := s.seen
+	for u := range int32(len(seen)) {
+		var searches uint64
+		for _, v := range s.back(u) {
+			searches |= seen[v]
+		}
+		s.arrive(u, searches)
+	}
+}
+
+// arrive lets those searches come to a node that have not yet seen it.
+func (s *search) arrive(u int32, searches uint64) {
+	if fresh := searches &^ s.seen[u]; fresh != 0 {
+		if s.arriving[u] == 0 {
+			s.next = append(s.next, u)
+		}
+		s.arriving[u] |= fresh
+	}
 }
 
 // dyadwisePartners counts the pairs that share partners, by how many. With direction, a partner

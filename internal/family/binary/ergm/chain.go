@@ -1,6 +1,8 @@
 package ergm
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -47,10 +49,7 @@ func (m *Model) NewChain(ctx context.Context, start family.Start, coefficients [
 func (m *Model) startingTies(start family.Start) (ties []network.Tie, _ error) {
 	switch {
 	case start.Saved != nil:
-		ties = make([]network.Tie, len(start.Saved)/8)
-		if _, err := binary.Decode(start.Saved, binary.LittleEndian, ties); err != nil {
-			return nil, fmt.Errorf("reading a saved network: %w", err)
-		}
+		return savedTies(start.Saved)
 	case start.Origin == family.Densest:
 		for v := range m.bound.Network.Size() {
 			ties = m.appendDensest(ties, v)
@@ -107,11 +106,25 @@ func (c *chain) Network() *network.Network {
 	return c.model.bound.Network.WithTies(c.Graph().SortedTies(), nil)
 }
 
-// Save implements family.Chain.
+// Save implements family.Chain. Ties come by sender, so each is a short step from the last one's, and a receiver.
 func (c *chain) Save() []byte {
-	saved := make([]byte, 0, 8*c.Graph().Ties())
+	saved, last := make([]byte, 0, 4*c.Graph().Ties()), int32(0)
 	for _, tie := range c.Graph().TieList() {
-		saved = binary.LittleEndian.AppendUint64(saved, uint64(tie.To)<<32|uint64(tie.From))
+		saved, last = binary.AppendUvarint(binary.AppendUvarint(saved, uint64(tie.From-last)), uint64(tie.To)), tie.From
 	}
 	return saved
+}
+
+func savedTies(saved []byte) ([]network.Tie, error) {
+	ties, from := make([]network.Tie, 0, len(saved)/3), int32(0)
+	for reader := bytes.NewReader(saved); reader.Len() > 0; {
+		step, stepErr := binary.ReadUvarint(reader)
+		to, err := binary.ReadUvarint(reader)
+		if err = cmp.Or(stepErr, err); err != nil {
+			return nil, fmt.Errorf("reading a saved network: %w", err)
+		}
+		from += int32(step)
+		ties = append(ties, network.Tie{From: from, To: int32(to)})
+	}
+	return ties, nil
 }

@@ -83,6 +83,10 @@ func (m *Model) Describe() *family.Description { return m.description }
 func (m *Model) describe() *family.Description {
 	b, net := m.bound, m.bound.Network
 	ties, nodes := float64(len(net.Ties)), float64(net.Size())
+	chainBytes := 110*nodes + 63*ties
+	if net.Directed {
+		chainBytes *= 2
+	}
 	blocks := 0.0
 	for _, kind := range b.Table.Kinds {
 		blocks += float64(len(kind.Blocks))
@@ -91,7 +95,7 @@ func (m *Model) describe() *family.Description {
 		Network: net, Name: "ordinary ERGM", K: "none", Outcome: family.Ties, Parameters: b.Names[:m.shown],
 		Constrained: b.Bounded() || b.Support.FixesCounts() || b.Support.Capped(), Exact: hasClosedForm(b), Free: b.Support.Free,
 		NullLogLik: -logSupportSize(b), Ties: ties, Size: ties + float64(len(net.Unobserved))/10,
-		StepSeconds: stepSeconds(b, 2*ties/nodes), ChainBytes: 250*nodes + 180*ties + 40*blocks, Notes: m.notes(),
+		StepSeconds: stepSeconds(b, 2*ties/nodes), ChainBytes: chainBytes + 40*blocks, Notes: m.notes(),
 		Advice: "Try geometrically weighted terms, such as gwesp(0.25, fixed = TRUE) for triangles or gwdegree for stars, " +
 			"with a smaller decay if you have them already, or add attribute terms that explain part of the clustering.",
 	}

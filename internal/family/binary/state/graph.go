@@ -110,7 +110,16 @@ func (g *Graph) TieList() []network.Tie {
 
 // SortedTies returns the ties as a network.Network holds them.
 func (g *Graph) SortedTies() []network.Tie {
-	ties := g.TieList()
-	slices.SortFunc(ties, network.Tie.Compare)
+	ties, directed := make([]network.Tie, 0, g.ties), g.Directed()
+	var sorted []int32
+	for i := range int32(g.Size()) {
+		sorted = append(sorted[:0], g.Out.Neighbours(i)...)
+		slices.Sort(sorted)
+		for _, j := range sorted {
+			if directed || i < j {
+				ties = append(ties, network.Tie{From: i, To: j})
+			}
+		}
+	}
 	return ties
 }
