@@ -78,7 +78,8 @@ func (c *adaptiveChain) run(ctx context.Context, round int) error {
 			} else {
 				c.bias.clamp(c.depth)
 			}
-			if gain = c.gain(round, float64(b)/float64(c.batches)); round >= learnRounds {
+			gain = c.gain(round, float64(b)/float64(c.batches))
+			if round >= learnRounds {
 				floats.Add(c.knotSums, c.bias.knots)
 				c.snapshots++
 			}

@@ -115,7 +115,8 @@ func (s *Space) descend(ctx context.Context, theta Pair, goal, steps float64, se
 		}
 		next.mean, next.sd = stat.MeanStdDev(slices.Concat(draws...), nil)
 		next.unsettled = varianceBetweenHalves(draws) > mostDisagreement*next.sd*next.sd
-		if rungs = append(rungs, next); next.mean+next.sd < goal {
+		rungs = append(rungs, next)
+		if next.mean+next.sd < goal {
 			break
 		}
 		theta[d] -= min(theta[d]/4, rungSpacing/next.sd)

@@ -48,7 +48,8 @@ func (dist Distribution) LogLikelihood(observed Pair) float64 {
 func normalize(weights []float64) float64 {
 	top, total := floats.Max(weights), 0.0
 	for i, w := range weights {
-		if weights[i] = 0; w-top > negligible {
+		weights[i] = 0
+		if w-top > negligible {
 			weights[i] = math.Exp(w - top)
 			total += weights[i]
 		}

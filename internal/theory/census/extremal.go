@@ -120,7 +120,8 @@ func (s *Space) lowerBounds() (lowerBounds []lowerBound, allCorners bool) {
 	}
 	add := func(edges, triangles int, logCount float64) {
 		var at Pair
-		if at[s.triangles] = float64(triangles); s.edges >= 0 {
+		at[s.triangles] = float64(triangles)
+		if s.edges >= 0 {
 			at[s.edges] = float64(edges)
 		}
 		lowerBounds = append(lowerBounds, lowerBound{at, logCount})

@@ -39,7 +39,8 @@ func (t *Table) Fit(ctx context.Context, observed Pair) *Fit {
 	}
 	fit.LogLikelihoodError = Jackknife(logLikelihoods)
 	for d, identified := range t.Identified() {
-		if fit.StandardError[d], fit.ThetaError[d] = math.Sqrt(inverse.At(d, d)), Jackknife(thetas[d]); !identified {
+		fit.StandardError[d], fit.ThetaError[d] = math.Sqrt(inverse.At(d, d)), Jackknife(thetas[d])
+		if !identified {
 			fit.StandardError[d] = math.NaN()
 		}
 	}

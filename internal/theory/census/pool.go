@@ -254,7 +254,8 @@ func (t *Table) addPooled(cell pooled, mostError float64) {
 	}
 	rough := !wellVisited(&cell) || Jackknife(cell.logCount[1:]) > mostError
 	for d, b := range cell.bins {
-		if rough = rough || b.coarse; b.width > 1 {
+		rough = rough || b.coarse
+		if b.width > 1 {
 			t.Binned, t.Grain[d] = true, max(t.Grain[d], 4*b.width)
 		}
 	}
@@ -286,7 +287,8 @@ func (s *WangLandau) addLowerBounds(t *Table, cells []pooled, farModes []lowerBo
 			}
 		}
 		// A far mode's size is too loose to overrule the chains.
-		if t.Rough[i] = t.Rough[i] || at < len(lowerBounds) && t.LogCount[i] < f.logCount-3*MostCellError; t.Rough[i] {
+		t.Rough[i] = t.Rough[i] || at < len(lowerBounds) && t.LogCount[i] < f.logCount-3*MostCellError
+		if t.Rough[i] {
 			t.LogCount[i] = max(t.LogCount[i], f.logCount)
 		}
 	}

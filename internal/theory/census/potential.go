@@ -62,7 +62,8 @@ func newPotential(lead int, high float64, columns int, guess []float64) *potenti
 // column returns the column before a value of the leading statistic, and the share of
 // the way to the next.
 func (p *potential) column(value float64) (column int, across float64) {
-	if column = int(p.binning.position(value)); column >= p.columns-1 {
+	column = int(p.binning.position(value))
+	if column >= p.columns-1 {
 		return p.columns - 2, 1
 	}
 	return column, (value - p.places[column]) / (p.places[column+1] - p.places[column])

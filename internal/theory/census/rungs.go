@@ -75,7 +75,8 @@ func newLadder(rungs []rung, seen []Pair, leftOut int) *ladder {
 		}
 		l.draws = floats.Sum(shares)
 		floats.Scale(1/l.draws, shares)
-		if l.shares = append(l.shares, shares); r > 0 {
+		l.shares = append(l.shares, shares)
+		if r > 0 {
 			l.logNormalizers[r] = l.logNormalizers[r-1] + l.logRatioToMidpoint(r-1, r) - l.logRatioToMidpoint(r, r-1)
 		}
 	}

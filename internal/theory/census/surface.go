@@ -56,7 +56,8 @@ func (p *Marginal) smallerModeNear(coefficient, radius float64) float64 {
 	mean := func(at float64) float64 { return p.Distribution(at).Mean[p.axis] }
 	if from, to := mean(low), mean(high); to-from > 2*p.table.Grain[p.axis] {
 		for (high-low)*(to-from) > 0.25 {
-			if coefficient = (low + high) / 2; mean(coefficient) < (from+to)/2 {
+			coefficient = (low + high) / 2
+			if mean(coefficient) < (from+to)/2 {
 				low = coefficient
 			} else {
 				high = coefficient

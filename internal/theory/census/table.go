@@ -41,7 +41,8 @@ type Table struct {
 func (s *Space) newTable() *Table {
 	t := &Table{Dim: s.Model.Dim(), Step: s.Step, Grain: Pair{1, 1}}
 	for d := range t.Dim {
-		if t.Ceiling[d] = s.ceiling(d); d != s.edges {
+		t.Ceiling[d] = s.ceiling(d)
+		if d != s.edges {
 			t.Grain[d] = max(2, s.Step[d])
 		}
 	}

@@ -84,7 +84,8 @@ func (s *Space) binnings() [2]binning {
 	}
 	var highs Pair
 	for d := range s.Model.Dim() {
-		if highs[d] = s.ceiling(d); math.IsInf(highs[d], 1) {
+		highs[d] = s.ceiling(d)
+		if math.IsInf(highs[d], 1) {
 			highs[d] = max(s.highest(d), float64(s.N))
 		}
 	}

@@ -61,7 +61,8 @@ func (e Enumeration) Run(ctx context.Context) ([]Tally, error) {
 		}
 		return func() {
 			last.addTo(tallies)
-			if done += len(codes); e.Progress != nil {
+			done += len(codes)
+			if e.Progress != nil {
 				e.Progress(float64(done) / float64(len(level)))
 			}
 		}, err

@@ -45,10 +45,12 @@ func difference(a, b motif.Kernel) (d motif.Kernel) {
 	for i, j, doneA, doneB := 0, 0, 0.0, 0.0; i < len(a.Masses) && j < len(b.Masses); {
 		mass := min(a.Masses[i]-doneA, b.Masses[j]-doneB)
 		d.Masses, inA, inB = append(d.Masses, mass), append(inA, i), append(inB, j)
-		if doneA += mass; a.Masses[i]-doneA < sliver {
+		doneA += mass
+		if a.Masses[i]-doneA < sliver {
 			i, doneA = i+1, 0
 		}
-		if doneB += mass; b.Masses[j]-doneB < sliver {
+		doneB += mass
+		if b.Masses[j]-doneB < sliver {
 			j, doneB = j+1, 0
 		}
 	}
@@ -94,14 +96,16 @@ func searchCut(masses []float64, apply func(sums, chosen []float64)) (best float
 	for start := range starts {
 		sign := float64(1 - start%2*2)
 		for a, mass := range masses {
-			if chosen[a] = mass; start >= 2 {
+			chosen[a] = mass
+			if start >= 2 {
 				chosen[a] *= float64(r.Below(2))
 			}
 		}
 		for turn, last := 0, 0.0; turn < turns; turn++ {
 			apply(sums, chosen)
 			for a, mass := range masses {
-				if chosen[a] = 0; sign*sums[a] > 0 {
+				chosen[a] = 0
+				if sign*sums[a] > 0 {
 					chosen[a] = mass
 				}
 			}

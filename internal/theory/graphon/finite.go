@@ -65,7 +65,8 @@ func (m Model) divergentTerm(n int) (culprit motif.Term, found bool) {
 			edge.Coefficient += t.Coefficient
 		case t.Coefficient == 0 || m.damps(t) || !free(t):
 		case len(t.Edges) == 2 && support.Tail == base.GaussianTail:
-			if quadratic += t.Coefficient; quadratic >= quadraticCeiling(support, n) {
+			quadratic += t.Coefficient
+			if quadratic >= quadraticCeiling(support, n) {
 				return t, true
 			}
 		default:

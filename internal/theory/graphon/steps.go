@@ -40,7 +40,8 @@ func (m Model) bestSteps(ctx context.Context, peaks []Peak, effort Effort) (moti
 				leader = found
 			}
 		}
-		if leader = m.ascend(ctx, leader, fine); best == nil || clearlyAbove(leader.objective, best.objective) {
+		leader = m.ascend(ctx, leader, fine)
+		if best == nil || clearlyAbove(leader.objective, best.objective) {
 			best = leader
 		}
 	}

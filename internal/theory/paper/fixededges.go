@@ -33,7 +33,8 @@ func (s *FixedEdges) Draw(random *rng.Stream) []network.Tie {
 	for range s.edges {
 		at, last := random.Below(len(s.open)), len(s.open)-1
 		v := s.open[at]
-		if s.dealt[v]++; s.dealt[v] == min(s.k, n-1-v) {
+		s.dealt[v]++
+		if s.dealt[v] == min(s.k, n-1-v) {
 			s.open[at], s.open = s.open[last], s.open[:last]
 		}
 	}
@@ -92,7 +93,8 @@ func (s *UniformFixedEdges) Draw(random *rng.Stream) []network.Tie {
 		size, terms := s.bySize(later, m)
 		u := random.Float64()
 		for _, term := range terms[:len(terms)-1] {
-			if u -= math.Exp(term - s.logCounts[later+1][m]); u < 0 {
+			u -= math.Exp(term - s.logCounts[later+1][m])
+			if u < 0 {
 				break
 			}
 			size++

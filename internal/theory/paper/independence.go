@@ -44,7 +44,8 @@ func (s *Independence) Draw(random *rng.Stream) []network.Tie {
 		if s.repaired {
 			logWeight += s.logPeelingProbability(ties)
 		}
-		if s.Proposed++; random.Accept(logWeight - s.currentLogWeight) {
+		s.Proposed++
+		if random.Accept(logWeight - s.currentLogWeight) {
 			s.current, s.currentLogWeight = append(s.current[:0], ties...), logWeight
 			s.Accepted++
 		}
@@ -61,7 +62,8 @@ func (s *Independence) logPeelingProbability(ties []network.Tie) float64 {
 	for v := int32(len(s.degrees) - 1); v >= 0; v-- {
 		for ; len(ties) > 0 && ties[0].From == v; ties = ties[1:] {
 			s.degrees[v]++
-			if s.degrees[ties[0].To]++; s.degrees[ties[0].To] == s.k+1 {
+			s.degrees[ties[0].To]++
+			if s.degrees[ties[0].To] == s.k+1 {
 				removable--
 			}
 		}
