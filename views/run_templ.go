@@ -690,7 +690,7 @@ func runBody(r Run) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = interactive(view.Controls, r.Links, nil, true).Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = interactive(view.Controls, r.Links, nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1274,7 +1274,7 @@ func single(s Single) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = interactive(s.Controls, s.Links, map[string][]string{OnlyFigure: {s.Figure.ID}}, true).Render(templ.WithChildren(ctx, templ_7745c5c3_Var58), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = interactive(s.Controls, s.Links, map[string][]string{OnlyFigure: {s.Figure.ID}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var58), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -139,7 +139,8 @@ func (s *Server) apiRuns(c echo.Context) error {
 		return err
 	}
 	body := runsBody{Analyses: []listedRun{}, Total: len(results)}
-	if results = results[min(query.Offset, uint64(len(results))):]; query.Limit > 0 {
+	results = results[min(query.Offset, uint64(len(results))):]
+	if query.Limit > 0 {
 		results = results[:min(query.Limit, uint64(len(results)))]
 	}
 	for _, result := range results {

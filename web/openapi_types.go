@@ -85,7 +85,8 @@ func structSchema(t reflect.Type) jsonObject {
 		if enum := field.Tag.Get("enum"); enum != "" {
 			schema["enum"] = strings.Split(enum, ",")
 		}
-		if properties[name] = schema; omitted == "" {
+		properties[name] = schema
+		if omitted == "" {
 			required = append(required, name)
 		}
 	}

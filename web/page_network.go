@@ -65,15 +65,12 @@ func (s *Server) networkPage(c echo.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		if page.Contents = net.Contents(); net.List != nil {
+		page.Contents = net.Contents()
+		if net.List != nil {
 			return listPage(c, page, net)
 		}
 	}
-	fit, err := analysis.Lookup("fit")
-	if err != nil {
-		return err
-	}
-	page.Fit = views.Form{Kind: fit, FixedNetwork: true, Values: url.Values{"network": {page.Name}, "formula": {cmp.Or(dataset.Formula, "edges")}}}
+	page.Fit = fitForm(page.Name, cmp.Or(dataset.Formula, "edges"))
 	switch run, err := s.description(c, page.Name); {
 	case errors.Is(err, site.ErrClassCode):
 		return err
@@ -96,17 +93,17 @@ func (s *Server) wholeNetwork(c echo.Context, name string) (*network.Network, er
 	return net, err
 }
 
+func fitForm(name, formula string) views.Form {
+	kind, _ := analysis.Lookup("fit") // describe imports it.
+	return views.Form{Kind: kind, FixedNetwork: true, Values: url.Values{"network": {name}, "formula": {formula}}}
+}
+
 func listPage(c echo.Context, page views.Network, list *network.Network) error {
-	fit, err := analysis.Lookup("fit")
-	if err != nil {
-		return err
-	}
-	values := url.Values{"network": {page.Name}, "formula": {"N(~edges)"}}
+	page.List, page.Notes, page.Fit = views.ListBlocks(list), list.Notes, fitForm(page.Name, "N(~edges)")
 	if list.Waves {
-		values.Set("formula", "Form(~edges) + Persist(~edges)")
-		values.Set("series", "true")
+		page.Fit = fitForm(page.Name, "Form(~edges) + Persist(~edges)")
+		page.Fit.Values.Set("series", "true")
 	}
-	page.List, page.Notes, page.Fit = views.ListBlocks(list), list.Notes, views.Form{Kind: fit, FixedNetwork: true, Values: values}
 	return render(c, http.StatusOK, views.NetworkPage(page))
 }
 

@@ -122,7 +122,8 @@ func askClassCode(c echo.Context) error {
 	next, fault := c.Request().URL.RequestURI(), (*views.Problem)(nil)
 	switch {
 	case c.Path() == "/join":
-		if next = c.FormValue("next"); c.FormValue("code") != "" {
+		next = c.FormValue("next")
+		if c.FormValue("code") != "" {
 			fault = views.NewProblem("", "That is not the code. Check it and try again.")
 		}
 	case strings.HasPrefix(c.Path(), "/upload"):

@@ -152,7 +152,8 @@ func (s *Server) watch(key feedKey) (watched *feed, leave func()) {
 		s.feeds.byRun = map[feedKey]*feed{}
 	}
 	// A feed that has ended may be of a run that has since been started again.
-	if watched = s.feeds.byRun[key]; watched == nil || watched.latest().next == nil {
+	watched = s.feeds.byRun[key]
+	if watched == nil || watched.latest().next == nil {
 		ctx, stop := context.WithCancel(s.open)
 		watched = &feed{stop: stop, frame: frame{next: make(chan struct{})}}
 		s.feeds.byRun[key] = watched
@@ -162,7 +163,8 @@ func (s *Server) watch(key feedKey) (watched *feed, leave func()) {
 	return watched, func() {
 		s.feeds.Lock()
 		defer s.feeds.Unlock()
-		if watched.watchers--; watched.watchers == 0 {
+		watched.watchers--
+		if watched.watchers == 0 {
 			watched.stop()
 			if s.feeds.byRun[key] == watched {
 				delete(s.feeds.byRun, key)

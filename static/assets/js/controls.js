@@ -8,7 +8,7 @@ export function attach(section) {
   const controls = [...form.elements].filter((control) => control instanceof HTMLInputElement || control instanceof HTMLSelectElement);
   // A slider rounds its value to a step, so one that was not moved keeps the exact value given.
   const state = new URLSearchParams(controls.map((control) => [control.name, control.dataset.exact ?? control.value]));
-  const showInAddresses = section.dataset.keepsAddress === undefined ? undefined : addressKeeper();
+  const showInAddresses = addressKeeper();
 
   const redraw = oneAtATime(async () => {
     const asked = new URLSearchParams(state);
@@ -17,7 +17,7 @@ export function attach(section) {
     replaceContent(find(section, "[data-redrawn]", HTMLElement), content);
     alert.textContent = "";
     // Links take only a state that was drawn, so they always open.
-    showInAddresses?.(asked);
+    showInAddresses(asked);
     const title = section.closest(".single")?.querySelector(".figure-title");
     if (title) document.querySelector("h1")?.replaceChildren(title.textContent ?? "");
   }, (message) => (alert.textContent = message));
