@@ -155,7 +155,7 @@ func (s *Set) plot() report.Figure {
 		series := report.Series{Name: capital(m.Label), Mark: report.Intervals, Color: report.Color(at)}
 		for row, name := range figure.Y.Categories {
 			if c, has := m.Coefficient(name); has && !math.IsNaN(float64(c.StdError)) {
-				low, middle, high := Interval(c)
+				low, middle, high := c.Interval()
 				series.X, series.Y = append(series.X, middle), append(series.Y, report.Number(row))
 				series.Low, series.High = append(series.Low, low), append(series.High, high)
 			}

@@ -153,17 +153,6 @@ func capital(text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-// Interval is the coefficient's 95% interval, or missing values if it has none.
-func Interval(c fit.Coefficient) (low, middle, high report.Number) {
-	if math.IsNaN(float64(c.StdError)) {
-		return report.Missing(), report.Missing(), report.Missing()
-	}
-	if c.Lower != nil {
-		return *c.Lower, c.Estimate, *c.Upper
-	}
-	return c.Estimate - fit.NormalQuantile*c.StdError, c.Estimate, c.Estimate + fit.NormalQuantile*c.StdError
-}
-
 // Cells shows a coefficient's estimate and its standard error, or nothing if the model lacks it.
 func (m *Model) Cells(name string) (value, stdError report.Cell) {
 	c, has := m.Coefficient(name)

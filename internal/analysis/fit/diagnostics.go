@@ -27,15 +27,16 @@ func (f *fitted) diagnose() (diagnostics []Diagnostic) {
 	if f.Check != nil {
 		sets = []*mcmc.Draws{f.Check}
 	}
+	if len(sets) == 0 {
+		return nil
+	}
 	for s, name := range f.names() {
-		if len(sets) == 0 {
-			break
-		}
 		mean, deviation, size, rHat := f.Mean[s], f.Deviation[s], math.Inf(1), math.NaN()
 		for _, draws := range sets {
 			series := draws.Series(s)
 			variance, time := series.VarianceAndTime()
-			if size = min(size, float64(series.Len())/time); f.Check != nil {
+			size = min(size, float64(series.Len())/time)
+			if f.Check != nil {
 				mean, deviation = series.Mean(), math.Sqrt(variance)
 			}
 			if own := series.RHat(); own > rHat || math.IsNaN(rHat) {
@@ -109,7 +110,8 @@ func (f *fitted) failureBlocks() []report.Block {
 		return nil
 	}
 	block.Text = []string{"A model that fits gives chains that wander about the dashed line, the observed value."}
-	if block.Figures = traces.Traces(failed.Model.Names(), failed.Failure.Draws, failed.Observed); block.Folded {
+	block.Figures = traces.Traces(failed.Model.Names(), failed.Failure.Draws, failed.Observed)
+	if block.Folded {
 		for at := range block.Figures {
 			block.Figures[at].ID = "passed-over-" + block.Figures[at].ID
 		}

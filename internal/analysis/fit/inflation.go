@@ -35,10 +35,11 @@ func (f *fitted) inflation(result *Result) (names []string, factors []float64) {
 		}
 	}
 	inverse := numeric.Invert(covariance)
+	if inverse == nil {
+		return nil, nil
+	}
 	for i, s := range free {
-		if inverse != nil {
-			names, factors = append(names, f.Rows[s].Name), append(factors, covariance.At(i, i)*inverse.At(i, i))
-		}
+		names, factors = append(names, f.Rows[s].Name), append(factors, covariance.At(i, i)*inverse.At(i, i))
 	}
 	return names, factors
 }

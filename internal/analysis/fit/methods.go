@@ -68,7 +68,8 @@ func (w *methodsWriter) say(format string, args ...any) {
 func (w *methodsWriter) cite(references ...reference) string {
 	var short []string
 	for _, r := range references {
-		if short = append(short, r.short); !slices.Contains(w.references, r.full) {
+		short = append(short, r.short)
+		if !slices.Contains(w.references, r.full) {
 			w.references = append(w.references, r.full)
 		}
 	}

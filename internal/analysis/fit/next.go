@@ -4,12 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"ergmlab/internal/analysis"
-	"ergmlab/internal/data/network"
 	"ergmlab/internal/family"
 	"ergmlab/internal/infer"
 	"ergmlab/internal/infer/margins"
@@ -81,7 +79,7 @@ func (f *fitted) remedies() (actions []report.Action) {
 // bayesianAction offers the posterior of the model that was fitted, if it can have one.
 func (f *fitted) bayesianAction() []report.Action {
 	other := *f.request
-	other.Method, other.Start, other.Bootstrap = "bayes", nil, 0
+	other.Method, other.Start, other.Bootstrap, other.Batch = "bayes", nil, 0, 0
 	if f.request.bayesian() || infer.CheckBayesian(f.model, other.Taper) != nil {
 		return nil
 	}
@@ -178,22 +176,4 @@ func (f *fitted) boundActions() (actions []report.Action) {
 	}
 	span := fmt.Sprintf("%d:%d", k, min(k+3, max(k, f.Model.Network.Size()-1)))
 	return append(actions, FollowUp(r, "Fit a range of k", "sweep", map[string]any{"k": span})...)
-}
-
-// maxGeometryNodes is the size up to which a table of graph counts is quick to make.
-const maxGeometryNodes = 50
-
-// geometryAction links a fit of one or two structural counts to its geometry.
-func (f *fitted) geometryAction(result *Result) []report.Action {
-	r, net, observed := f.request, f.Model.Network, f.Observed[:len(f.names())]
-	if !r.structural(f.Model, maxGeometryNodes) || slices.ContainsFunc(observed, func(x float64) bool { return x != math.Round(x) }) {
-		return nil
-	}
-	// A formula of structure alone binds to nodes without attributes too.
-	if _, err := r.Bind(network.Empty(net.Size())); err != nil {
-		return nil
-	}
-	fields := AtEstimate(result)
-	maps.Copy(fields, map[string]any{"n": net.Size(), "formula": r.Formula, "seed": r.Seed, "observed": observed})
-	return FollowUp(&Request{}, "See this model's geometry", "geometry", fields)
 }

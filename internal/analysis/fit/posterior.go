@@ -56,12 +56,14 @@ func (f *fitted) addPosterior(result *Result) {
 		LogEvidence: number(p.LogEvidence.Value), LogEvidenceMCError: number(p.LogEvidence.Error),
 		ApproximationError: number(p.ApproximationError), Draws: bayes.Spaced(p.Draws, keptDraws),
 	}
-	if result.LogLikRelative = nil; f.Relative {
+	result.LogLikRelative = nil
+	if f.Relative {
 		result.LogEvidence, result.LogEvidenceRelative = number(math.NaN()), result.LogEvidence
 	}
 	for at := range result.Coefficients {
 		c, series := &result.Coefficients[at], p.Draws.Series(at)
-		if c.Z, c.P = report.Missing(), report.Missing(); c.Offset {
+		c.Z, c.P = report.Missing(), report.Missing()
+		if c.Offset {
 			continue
 		}
 		sorted := slices.Sorted(slices.Values(slices.Concat(series...)))

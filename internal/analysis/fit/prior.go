@@ -73,10 +73,13 @@ func (r *Request) prior(d *family.Description) *infer.Prior {
 	}
 	count := len(d.With(family.Estimated))
 	forEach := func(given []float64, usual float64) []float64 {
-		if len(given) == count {
+		switch len(given) {
+		case count:
 			return given
+		case 0:
+			return slices.Repeat([]float64{usual}, count)
 		}
-		return slices.Repeat(append(slices.Clone(given), usual)[:1], count)
+		return slices.Repeat(given[:1], count)
 	}
 	return &infer.Prior{Means: forEach(r.PriorMean, 0), Deviations: forEach(r.PriorSD, usualPriorSD)}
 }

@@ -11,6 +11,7 @@ import (
 	"ergmlab/internal/data/formula"
 	"ergmlab/internal/family"
 	"ergmlab/internal/infer"
+	"ergmlab/internal/render/report"
 )
 
 // mostRead is the most terms that a sentence lists before it stops being easier than the table.
@@ -43,7 +44,7 @@ func (f *fitted) reading(result *Result) []string {
 		case math.IsInf(float64(c.Estimate), 0):
 			term.When += ", without limit"
 			findings = append(findings, f.newFinding(term, c))
-		case math.IsNaN(low):
+		case math.IsNaN(float64(low)):
 			unread = append(unread, term.Noun)
 		case low > 0 || high < 0:
 			findings = append(findings, f.newFinding(term, c))
@@ -77,7 +78,8 @@ func (f *fitted) baselineOf(term gloss.Gloss, name string) (baseline string) {
 		if attribute.Missing(v) || seen[level] {
 			continue
 		}
-		if seen[level] = true; !slices.Contains(names, stem+"."+level) {
+		seen[level] = true
+		if !slices.Contains(names, stem+"."+level) {
 			if baseline != "" {
 				return ""
 			}
@@ -87,15 +89,13 @@ func (f *fitted) baselineOf(term gloss.Gloss, name string) (baseline string) {
 	return baseline
 }
 
-// interval is a coefficient's 95% interval, or NaN.
-func interval(result *Result, c Coefficient) (low, high float64) {
+// interval is a coefficient's 95% interval, from the bootstrap if there is one.
+func interval(result *Result, c Coefficient) (low, high report.Number) {
 	if at := slices.IndexFunc(result.Bootstrap, func(i Interval) bool { return i.Name == c.Name }); at >= 0 {
-		return float64(result.Bootstrap[at].Lower), float64(result.Bootstrap[at].Upper)
+		return result.Bootstrap[at].Lower, result.Bootstrap[at].Upper
 	}
-	if c.Lower != nil {
-		return float64(*c.Lower), float64(*c.Upper)
-	}
-	return float64(c.Estimate - NormalQuantile*c.StdError), float64(c.Estimate + NormalQuantile*c.StdError)
+	low, _, high = c.Interval()
+	return low, high
 }
 
 // transitions words what a positive coefficient makes likelier under each of tergm's operators.

@@ -58,19 +58,20 @@ func (f *fitted) report(ctx context.Context, env analysis.Env) (_ *report.Report
 	if f.request.bayesian() {
 		r.Provenance = append(r.Provenance, report.Fact{Label: "Prior", Value: f.request.wordPrior(f.Model)})
 	}
+	if !r.Inconclusive {
+		r.Notes = append(r.Notes, f.inflationNotes(result)...)
+	}
 	if f.Posterior != nil {
 		blocks, err := f.posteriorBlocks(ctx, env, result)
 		if err != nil {
 			return nil, err
 		}
-		r.Notes = append(r.Notes, f.inflationNotes(result)...)
 		r.Blocks = slices.Concat(r.Blocks, blocks, f.methodsBlocks())
 	} else if !r.Inconclusive {
 		phase, err := f.placeOnPhaseDiagram(ctx, r, result)
 		if err != nil {
 			return nil, err
 		}
-		r.Notes = append(r.Notes, f.inflationNotes(result)...)
 		r.Blocks = slices.Concat(r.Blocks,
 			[]report.Block{{Heading: "Estimates", Table: f.table(result)}, {Text: f.reading(result), Facts: f.likelihoodFacts(result)}},
 			f.bootstrapBlocks(), f.densityBlocks(), phase, f.nextSteps(result), f.interpretationBlocks(), f.methodsBlocks(), f.diagnosticBlocks(result.Diagnostics))

@@ -104,7 +104,8 @@ func (r *Request) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 	if f.attempt, f.passedOver, err = s.choose(ctx, m); err != nil {
 		return nil, err
 	}
-	switch f.path = s.path; {
+	f.path = s.path
+	switch {
 	case f.Failure != nil:
 		s.show(nil, "")
 		f.mayTaper = len(f.passedOver) == 0 && anotherModelMayHelp(f.Failure) && infer.Check(ctx, m, r.tapered(f.nextTaper()).options(m)) == nil

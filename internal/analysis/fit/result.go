@@ -91,6 +91,17 @@ type Coefficient struct {
 	Credible
 }
 
+// Interval is the coefficient's 95% interval, or missing values if it has none.
+func (c Coefficient) Interval() (low, middle, high report.Number) {
+	if math.IsNaN(float64(c.StdError)) {
+		return report.Missing(), report.Missing(), report.Missing()
+	}
+	if c.Lower != nil {
+		return *c.Lower, c.Estimate, *c.Upper
+	}
+	return c.Estimate - NormalQuantile*c.StdError, c.Estimate, c.Estimate + NormalQuantile*c.StdError
+}
+
 // ResultOf reads the result of a fit's report.
 func ResultOf(fitted *report.Report) (*Result, error) {
 	result := new(Result)

@@ -55,7 +55,8 @@ func (s *session) try(ctx context.Context, run *mcmc.Run, r *Request, m family.M
 	options.OnEstimate = func(coefficients, stdErrors []float64) {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
-		if s.stdErrors = stdErrors; len(s.path) == 0 || !slices.Equal(coefficients, s.path[len(s.path)-1]) {
+		s.stdErrors = stdErrors
+		if len(s.path) == 0 || !slices.Equal(coefficients, s.path[len(s.path)-1]) {
 			s.path = append(s.path, coefficients)
 		}
 	}

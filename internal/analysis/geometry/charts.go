@@ -70,13 +70,10 @@ func span(r report.Range, points int) []float64 {
 
 // brief keeps the digits that a figure can show, which keeps reports small and redraws quick.
 func brief(values []float64) []report.Number {
-	numbers := report.Numbers(values)
+	numbers := make([]report.Number, len(values))
 	for i, v := range values {
-		if size := math.Abs(v); size < 1e-12 {
-			numbers[i] = 0
-		} else if size < 1e5 {
-			unit := math.Pow10(4 - int(math.Floor(math.Log10(size))))
-			numbers[i] = report.Number(math.Round(v*unit) / unit)
+		if !(math.Abs(v) < 1e-12) {
+			numbers[i] = report.Rounded(v, 5)
 		}
 	}
 	return numbers

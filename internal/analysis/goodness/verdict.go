@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ergmlab/internal/analysis/kit/boxplot"
+	"ergmlab/internal/data/formula"
 	"ergmlab/internal/infer/gof"
 	"ergmlab/internal/render/report"
 )
@@ -44,11 +45,11 @@ func (c *check) verdict(settled bool) *report.Verdict {
 		}
 		return verdict
 	}
-	verdict := &report.Verdict{Tone: report.Caution, Headline: "The model misses on " + listed(titles), Detail: worst.Title + ": " + widestMiss(worst) + "."}
+	verdict := &report.Verdict{Tone: report.Caution, Headline: "The model misses on " + formula.List(titles), Detail: worst.Title + ": " + widestMiss(worst) + "."}
 	if outside := c.outsideBins(); len(outside) > mostListed {
 		verdict.Detail += fmt.Sprintf(" The table lists %d counts that lie outside every simulation.", len(outside))
 	} else if len(outside) > 0 {
-		verdict.Detail += " Outside every simulation: " + listed(outside) + "."
+		verdict.Detail += " Outside every simulation: " + formula.List(outside) + "."
 	}
 	if promising := c.promising(); len(promising) > 0 {
 		verdict.Detail += " The first term to try is " + promising[0].Term + ", which asks: " + promising[0].Question
@@ -85,15 +86,7 @@ func listedFew(items []string) string {
 	if len(items) > mostListed+1 {
 		items = append(items[:mostListed:mostListed], fmt.Sprintf("%d more", len(items)-mostListed))
 	}
-	return listed(items)
-}
-
-func listed(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
+	return formula.List(items)
 }
 
 // widestMiss words the bin in which the observed count lies furthest from the simulated.

@@ -105,7 +105,7 @@ func figures(set *compare.Set) (figures []report.Figure) {
 		figures = append(figures, panel(set, fmt.Sprint("coefficient-", at+1), name, "Coefficient", "The estimate at each k, with its 95% interval.",
 			func(m *compare.Model) (low, middle, high report.Number) {
 				c, _ := m.Coefficient(name)
-				return compare.Interval(c)
+				return c.Interval()
 			}))
 	}
 	if len(names) == 0 {

@@ -82,11 +82,7 @@ func (s *scene) probe(series *report.Series, x, y []float64, texts []string) {
 func brief(values []report.Number) floats {
 	rounded := make(floats, len(values))
 	for i, value := range values {
-		rounded[i] = float64(value)
-		if size := math.Abs(rounded[i]); size > 1e-15 && size < 1e5 {
-			unit := math.Pow10(4 - int(math.Floor(math.Log10(size))))
-			rounded[i] = math.Round(rounded[i]*unit) / unit
-		}
+		rounded[i] = float64(report.Rounded(float64(value), 5))
 	}
 	return rounded
 }

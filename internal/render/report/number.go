@@ -21,6 +21,15 @@ func Numbers[T ~float64 | ~int | ~int32 | ~int64](values []T) []Number {
 	return numbers
 }
 
+// Rounded keeps so many significant digits, which keeps a figure's data small. A number with more before its point stays as it is.
+func Rounded(x float64, digits int) Number {
+	scale := math.Pow(10, float64(digits-1)-math.Floor(math.Log10(math.Abs(x))))
+	if scale < 1 || math.IsInf(scale, 0) {
+		return Number(x)
+	}
+	return Number(math.Round(x*scale) / scale)
+}
+
 // MarshalJSON implements json.Marshaler.
 func (n Number) MarshalJSON() ([]byte, error) {
 	switch x := float64(n); {

@@ -29,7 +29,8 @@ func (c *chain) Run(steps int) {
 	for range steps {
 		group, chosen := c.random.Below(len(c.on)), c.random.Below(c.size+1)
 		count := int(c.on[group])
-		if change[0], change[1] = 1, float64(count); chosen < count {
+		change[0], change[1] = 1, float64(count)
+		if chosen < count {
 			change[0], change[1] = -1, float64(1-count)
 		}
 		logRatio := floats.Dot(c.coefficients, change)

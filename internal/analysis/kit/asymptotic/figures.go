@@ -106,7 +106,7 @@ func KernelFigure(id, title string, k motif.Kernel, spanning ...float64) report.
 	}
 	for _, a := range blocks {
 		for _, b := range blocks {
-			cells.Values = append(cells.Values, Rounded(k.Row(a)[b]))
+			cells.Values = append(cells.Values, report.Rounded(k.Row(a)[b], 5))
 		}
 	}
 	shown := slices.Concat(k.Values, spanning)
@@ -126,15 +126,6 @@ func WeightScale(title string, low, high float64) *report.ColorScale {
 		low, high = min(low, 0), max(high, low+1)
 	}
 	return &report.ColorScale{Title: title, Diverging: signed, Range: &report.Range{Min: low, Max: high}}
-}
-
-// Rounded keeps five significant digits, which is plenty for a colour and keeps reports small.
-func Rounded(x float64) report.Number {
-	unit := math.Pow(10, 4-math.Floor(math.Log10(math.Abs(x))))
-	if math.IsInf(unit, 0) {
-		return report.Number(x)
-	}
-	return report.Number(math.Round(x*unit) / unit)
 }
 
 // StepsFigure draws the best step kernel of a limit that has one.

@@ -34,7 +34,7 @@ func Notes(d *graphon.Diagram) (notes []string) {
 func CellValues(d *graphon.Diagram) []report.Number {
 	values := make([]report.Number, len(d.U))
 	for i, u := range d.U {
-		values[i] = asymptotic.Rounded(u)
+		values[i] = report.Rounded(u, 5)
 	}
 	return values
 }

@@ -84,13 +84,7 @@ func histogram(values []float64, low, width float64) report.Series {
 }
 
 // rounded keeps the seven digits that a plot can use, which keeps stored reports small.
-func rounded(x float64) report.Number {
-	if x == 0 || x == math.Trunc(x) {
-		return report.Number(x)
-	}
-	scale := math.Pow10(6 - int(math.Floor(math.Log10(math.Abs(x)))))
-	return report.Number(math.Round(x*scale) / scale)
-}
+func rounded(x float64) report.Number { return report.Rounded(x, 7) }
 
 // Densities draws a histogram of each statistic.
 func Densities(names []string, draws *mcmc.Draws, observed []float64) []report.Figure {
