@@ -213,13 +213,16 @@ func (m *Model) Neighbours(ctx context.Context, thorough bool) (*logit.Design, e
 	return d.Design, err
 }
 
-// toggles returns the design of the pseudolikelihood. A rough one that is complete serves for both.
+// toggles returns the design of the pseudolikelihood. One that is both small and complete serves for both.
 func (m *Model) toggles(ctx context.Context, thorough bool) (design, error) {
-	d, err := m.rough.get(func() (design, error) { return pseudoDesign(ctx, m.bound, startingEffort) })
-	if d.complete || !thorough || err != nil {
-		return d, err
+	asked, other, limit := &m.rough, &m.thorough, startingEffort
+	if thorough {
+		asked, other, limit = other, asked, fullEffort
 	}
-	return m.thorough.get(func() (design, error) { return pseudoDesign(ctx, m.bound, fullEffort) })
+	if d := other.peek(); d.complete && float64(d.Groups()) <= limit.blocks {
+		return d, nil
+	}
+	return asked.get(func() (design, error) { return pseudoDesign(ctx, m.bound, limit) })
 }
 
 // Pseudolikelihood implements family.Model.
@@ -270,4 +273,14 @@ func (m *memo[T]) get(find func() (T, error)) (_ T, err error) {
 		m.known = err == nil
 	}
 	return m.value, err
+}
+
+// peek returns the result if it is known, and else the zero value.
+func (m *memo[T]) peek() (value T) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.known {
+		value = m.value
+	}
+	return value
 }

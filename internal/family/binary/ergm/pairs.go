@@ -23,6 +23,8 @@ type nearness struct {
 	marked []bool
 	sender int32
 	nodes  []int32
+	// visited is scratch space for the nodes whose pair is counted from this sender.
+	visited []int32
 }
 
 func (n *nearness) mark(i int32) {
@@ -137,12 +139,23 @@ func (d *designer) classes() dyads.Classes {
 }
 
 func (d *designer) countNear(ctx context.Context, near *nearness, i int32) error {
+	const ahead = 8
 	near.mark(i)
+	g, visited := d.tracker.Graph, near.visited[:0]
 	for _, j := range near.nodes {
-		if d.model.Network.Directed || i < j {
-			d.take(i, j, 1)
+		if g.Directed() || i < j {
+			visited = append(visited, j)
 		}
 	}
+	for at := -ahead; at < len(visited); at++ {
+		if next := at + ahead; next < len(visited) && g.Large() {
+			g.Fetch(visited[next], visited[next])
+		}
+		if at >= 0 {
+			d.take(i, visited[at], 1)
+		}
+	}
+	near.visited = visited
 	return ctx.Err()
 }
 
