@@ -40,7 +40,7 @@ func (c *Chain) refillBirths() {
 	}
 	if q.left = batch; c.graph.Large() {
 		for _, b := range &q.drawn {
-			c.graph.Fetch(b.i, b.j)
+			c.fetch(b.i, b.j)
 		}
 	}
 }
@@ -90,7 +90,16 @@ func (c *Chain) refillEnds() {
 	}
 	for at, end := range &q.ends {
 		if i, middle := ties.end(end); skeleton.Out.Degree(middle) > 0 {
-			c.graph.Fetch(i, otherThan(i, skeleton.Out.Neighbours(middle), q.spare[at]))
+			c.fetch(i, otherThan(i, skeleton.Out.Neighbours(middle), q.spare[at]))
 		}
+	}
+}
+
+// fetch starts to bring in what a step on the pair will read. With a skeleton, that is all the lists of both nodes.
+func (c *Chain) fetch(i, j int32) {
+	c.graph.Fetch(i, j)
+	if skeleton := c.constraints.skeleton; skeleton != c.graph {
+		c.graph.Fetch(j, i)
+		skeleton.Fetch(i, j)
 	}
 }

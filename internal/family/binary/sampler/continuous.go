@@ -68,7 +68,7 @@ func (c *Chain) runContinuously(steps int) {
 			}
 			r.queue.head++
 			if c.graph.Large() {
-				c.graph.Fetch(r.queue.end(2 * (r.queue.head + 8)))
+				c.fetch(r.queue.end(2 * (r.queue.head + 8)))
 			}
 			i, j := oldest.nodes[0], oldest.nodes[1]
 			if kind := c.table.Kind(i, j); !c.tryRemoving(i, j, kind, model.UnknownSlot, c.logRate(i, j, kind, 1)) {
