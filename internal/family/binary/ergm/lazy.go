@@ -36,7 +36,7 @@ func (c *chain) Tune(steps int) {
 	boundWork := c.BoundWork() - before
 	c.charge(steps, boundWork)
 	// Only a context could fail the change.
-	if c.spare != nil && 2*boundWork > steps && c.relax(context.Background(), c.Graph().TieList()) == nil {
+	if c.spare != nil && 3*boundWork > steps && c.relax(context.Background(), c.Graph().TieList()) == nil {
 		c.Chain.Tune(steps)
 	}
 }

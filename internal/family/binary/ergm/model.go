@@ -15,6 +15,7 @@ import (
 	"ergmlab/internal/common/numeric"
 	"ergmlab/internal/family"
 	"ergmlab/internal/family/binary/model"
+	"ergmlab/internal/family/binary/sampler"
 	"ergmlab/internal/family/binary/term"
 )
 
@@ -95,7 +96,7 @@ func (m *Model) describe() *family.Description {
 		Network: net, Name: "ordinary ERGM", K: "none", Outcome: family.Ties, Parameters: b.Names[:m.shown],
 		Constrained: b.Bounded() || b.Support.FixesCounts() || b.Support.Capped(), Exact: hasClosedForm(b), Free: b.Support.Free,
 		NullLogLik: -logSupportSize(b), Ties: ties, Size: ties + float64(len(net.Unobserved))/10,
-		StepSeconds: stepSeconds(b, 2*ties/nodes), ChainBytes: chainBytes + 40*blocks, Notes: m.notes(),
+		StepSeconds: sampler.StepSeconds(b, 2*ties/nodes), ChainBytes: chainBytes + 40*blocks, Notes: m.notes(),
 		Advice: "Try geometrically weighted terms, such as gwesp(0.25, fixed = TRUE) for triangles or gwdegree for stars, " +
 			"with a smaller decay if you have them already, or add attribute terms that explain part of the clustering.",
 	}

@@ -22,6 +22,7 @@ type Chain struct {
 	table       *model.Table
 	random      rng.Stream
 	constraints constraints
+	rota        rota
 	// aside counts the first slots, whose ties are fixed and never drawn.
 	aside int
 
@@ -74,6 +75,9 @@ func New(ctx context.Context, m *model.Model, ties []network.Tie, random *rng.St
 	if c.constraints, err = newConstraints(m, c.graph); err != nil {
 		return nil, err
 	}
+	if c.rota.left = math.MaxInt; m.Bounded() {
+		c.rota.left, c.rota.searched = longestUnwatched, longestUnwatched
+	}
 	c.SetCoefficients(c.coefficients)
 	c.setMix(defaultMix(m))
 	return c, nil
@@ -105,12 +109,15 @@ func (c *Chain) Statistics() []float64 { return c.tracker.Statistics }
 // Graph returns the current graph, which the caller must not change.
 func (c *Chain) Graph() *state.Graph { return c.graph }
 
-// BoundWork is the work of keeping the degeneracy bound so far, in about as many steps as would take as long.
+// BoundWork is the work of keeping the degeneracy bound so far, in units of state.WorkSeconds.
 func (c *Chain) BoundWork() int {
 	if c.constraints.bound == nil {
 		return 0
 	}
-	return c.constraints.bound.Work()
+	if c.rota.timetable == nil {
+		return c.constraints.bound.Work()
+	}
+	return c.constraints.bound.Work() + c.rota.timetable.Work()
 }
 
 // TakeExtraToggles counts the ties that proposals have changed since the last call, beyond one a step.
@@ -138,9 +145,12 @@ func (c *Chain) Run(steps int) {
 			c.stopContinuousTime()
 		}
 		now := c.schedule[c.turn]
-		count := min(steps, now.steps-c.done)
+		count := min(steps, now.steps-c.done, c.rota.left)
 		now.propose(c, count)
 		steps -= count
+		if c.rota.left -= count; c.rota.left == 0 {
+			c.nextStretch()
+		}
 		if c.done += count; c.done == now.steps {
 			c.done = 0
 			if c.turn++; c.turn == len(c.schedule) {
@@ -153,12 +163,17 @@ func (c *Chain) Run(steps int) {
 // tryAdding puts an absent tie to the Metropolis test. logHastings is the log of the
 // reverse proposal's probability over this one's.
 func (c *Chain) tryAdding(i, j, kind int32, logHastings float64) bool {
+	if c.constraints.timetable != nil {
+		if logHastings += c.constraints.logChange(i, j, 0); math.IsInf(logHastings, -1) {
+			return false
+		}
+	}
 	logRatio := logHastings + c.logOdds[kind] + c.tracker.Evaluate(i, j, 0)
 	logWeight := 0.0
 	if c.bias != nil {
 		logWeight = c.proposedWeight(kind, 1)
 	}
-	// The constraints is costlier than the test, so it comes second.
+	// The constraints are costlier than the test, so they come second.
 	if !c.random.Accept(logRatio+logWeight-c.logWeight) || c.constraints.active && !c.constraints.admit(i, j) {
 		return false
 	}
@@ -170,6 +185,9 @@ func (c *Chain) tryAdding(i, j, kind int32, logHastings float64) bool {
 
 // tryRemoving is tryAdding for a tie that is present.
 func (c *Chain) tryRemoving(i, j, kind int32, slot int, logHastings float64) bool {
+	if c.constraints.timetable != nil {
+		logHastings += c.constraints.logChange(i, j, 1)
+	}
 	logRatio := logHastings - c.logOdds[kind] - c.tracker.Evaluate(i, j, 1)
 	logWeight := 0.0
 	if c.bias != nil {

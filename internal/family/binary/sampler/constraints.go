@@ -17,6 +17,8 @@ type constraints struct {
 	skeleton      *state.Graph
 	bound         state.DegeneracyBound
 	maxOut, maxIn int
+	// timetable is set while it stands in for the bound. Its density is then part of the chain's target.
+	timetable *state.Timetable
 }
 
 var errOutsideSupport = errors.New("the starting network passes the degeneracy bound")
@@ -49,7 +51,11 @@ func (f *constraints) admit(i, j int32) bool {
 	if separate && f.graph.Has(j, i) {
 		return true
 	}
-	if f.bound != nil && !f.bound.Admit(i, j) {
+	if f.timetable != nil {
+		if !f.timetable.Admit(i, j) {
+			return false
+		}
+	} else if f.bound != nil && !f.bound.Admit(i, j) {
 		return false
 	}
 	if separate {
@@ -66,7 +72,25 @@ func (f *constraints) release(i, j int32) {
 		}
 		f.skeleton.Remove(i, j)
 	}
-	if f.bound != nil {
+	if f.timetable != nil {
+		f.timetable.Release(i, j)
+	} else if f.bound != nil {
 		f.bound.Release(i, j)
 	}
+}
+
+// logChange is what toggling a tie would add to the timetable's log density.
+func (f *constraints) logChange(i, j int32, tied int) float64 {
+	if f.skeleton != f.graph && f.graph.Has(j, i) {
+		return 0
+	}
+	return f.timetable.LogChange(i, j, tied)
+}
+
+// takeLogChange is what admit and release have added to the log density of the timetable, if any, since the last call.
+func (f *constraints) takeLogChange() float64 {
+	if f.timetable == nil {
+		return 0
+	}
+	return f.timetable.TakeLogChange()
 }

@@ -98,7 +98,11 @@ func TestEachProposalMatchesTheExactCensus(t *testing.T) {
 				if chain.UseMix(mix); name == "continuous time" {
 					chain.startContinuousTime(rates{far: 3, closing: 4, logRarity: 100})
 				}
-				checkDistribution(t, chain, weights, 8000, 5*table.N*table.N+1, func() [2]float64 { return [2]float64(chain.Statistics()) })
+				cell := func() [2]float64 { return [2]float64(chain.Statistics()) }
+				if checkDistribution(t, chain, weights, 8000, 5*table.N*table.N+1, cell); table.K == 2 {
+					pinRota(chain, 1, 15)
+					checkDistribution(t, chain, weights, 4000, 10*table.N*table.N+1, cell)
+				}
 			})
 		}
 	}
@@ -188,17 +192,24 @@ func TestChainsMatchEnumerationOnEverySupport(t *testing.T) {
 				}
 			}
 			cell := func() string { return fmt.Sprint(chain.Graph().SortedTies()) }
-			checkDistribution(t, chain, weights, 8000, 301, cell)
+			check := func(draws int) {
+				if checkDistribution(t, chain, weights, draws, 301, cell); chain.model.Bounded() {
+					pinRota(chain, 1, 15)
+					checkDistribution(t, chain, weights, draws/2, 601, cell)
+					pinRota(chain, 1000, 0)
+				}
+			}
+			check(8000)
 			if mix := chain.mix; mix[BirthAndDeath] > 0 {
 				// The threshold thins the closings of all kinds but the commonest.
 				chain.startContinuousTime(rates{
 					far: 1, closing: float64(min(6, mix[TwoPath])), returning: float64(min(2, mix[Reciprocate])),
 					logRarity: floats.Min(chain.births.logRarity[1:]),
 				})
-				checkDistribution(t, chain, weights, 16000, 301, cell)
+				check(16000)
 				if chain.stopContinuousTime(); mix[TwoPath] > 0 {
 					chain.UseMix(Mix{AnyPair: 2, JoinAndLeave: 3, TriangleBirthAndDeath: 2, AttachAndDetach: 4, MutualPair: mix[Reciprocate] / 2})
-					checkDistribution(t, chain, weights, 8000, 301, cell)
+					check(8000)
 				}
 			}
 		})

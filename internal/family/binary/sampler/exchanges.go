@@ -197,9 +197,11 @@ func (c *Chain) tryReplacing(old, fresh []network.Tie, logHastings float64) bool
 	} else {
 		removed = old[:len(old)-1]
 	}
+	c.constraints.takeLogChange()
 	c.removeAll(removed)
 	made := c.addAll(added)
 	if made == len(added) {
+		logHastings += c.constraints.takeLogChange()
 		for s, coefficient := range c.coefficients {
 			logHastings += coefficient * (c.tracker.Statistics[s] - c.before[s])
 		}

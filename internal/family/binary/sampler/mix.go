@@ -99,6 +99,7 @@ func respondsToClosure(m *model.Model) bool {
 // Tune warms the chain up for a number of steps, chooses the mix from how the proposals
 // fare, and then leaves it alone. It counts moves and never time, so runs repeat.
 func (c *Chain) Tune(steps int) {
+	c.rota.restart()
 	mix := defaultMix(c.model)
 	if c.pinned || mix[BirthAndDeath] == 0 {
 		c.Run(steps)

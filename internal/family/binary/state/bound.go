@@ -11,10 +11,15 @@ type DegeneracyBound interface {
 	Cheap(i, j int32) bool
 	// Release records that the tie between i and j is removed.
 	Release(i, j int32)
-	// Work measures the searches so far, in units that each take about as long as a chain's step.
-	// It is counted, never timed.
+	// Resume catches up with changes that it did not hear of, given an order of the nodes in which
+	// none has more than k later neighbours.
+	Resume(order []int32)
+	// Work measures the searches so far, in units of about WorkSeconds. It is counted, never timed.
 	Work() int
 }
+
+// WorkSeconds is the forecast time for a unit of work on the bound.
+const WorkSeconds = 60e-9
 
 // NewDegeneracyBound returns a degeneracy check for g, or nil if its degeneracy passes k already.
 func NewDegeneracyBound(g *Graph, k int) DegeneracyBound {
@@ -23,7 +28,7 @@ func NewDegeneracyBound(g *Graph, k int) DegeneracyBound {
 	case certificate == nil:
 		return nil
 	case g.Size() <= wordPeelerNodes:
-		return &wordPeeler{g.Out.rows, k}
+		return &wordPeeler{rows: g.Out.rows, k: k}
 	default:
 		return certificate
 	}
@@ -32,8 +37,8 @@ func NewDegeneracyBound(g *Graph, k int) DegeneracyBound {
 // wordPeeler checks a graph whose rows fit in their first words. Peeling all nodes at once takes
 // a few instructions each and no branches, which beats mending an order.
 type wordPeeler struct {
-	rows []uint64
-	k    int
+	rows     []uint64
+	k, reads int
 }
 
 const wordPeelerNodes = 64
@@ -42,7 +47,9 @@ func (*wordPeeler) Cheap(_, _ int32) bool { return true }
 
 func (*wordPeeler) Release(_, _ int32) {}
 
-func (*wordPeeler) Work() int { return 0 }
+func (*wordPeeler) Resume([]int32) {}
+
+func (p *wordPeeler) Work() int { return p.reads / workReads }
 
 // Admit peels nodes of degree at most k. A new (k+1)-core would hold both ends of the
 // tie, so it is settled as soon as either would go.
@@ -53,6 +60,7 @@ func (p *wordPeeler) Admit(i, j int32) bool {
 		if min(bits.OnesCount64(rows[leastWords*i]&left), bits.OnesCount64(rows[leastWords*j]&left)) < k {
 			return true
 		}
+		p.reads += len(rows) * 2 / (3 * leastWords)
 		var kept uint64
 		for v := len(rows) - leastWords; v >= 0; v -= leastWords {
 			kept = kept<<1 | uint64(k-bits.OnesCount64(rows[v]&left))>>63

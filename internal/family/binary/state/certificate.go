@@ -1,6 +1,10 @@
 package state
 
-import "ergmlab/internal/data/network"
+import (
+	"slices"
+
+	"ergmlab/internal/data/network"
+)
 
 // certificate is a DegeneracyBound that proves that an undirected graph has degeneracy at most k.
 // It is an order of the nodes in which each has at most k later neighbours, mended locally
@@ -28,28 +32,42 @@ type ranked struct {
 }
 
 // Visiting a node takes as long as visitReads reads, and a unit of Work as long as workReads.
-const visitReads, workReads = 12, 40
+const visitReads, workReads = 12, 64
 
 // certify returns nil if g's degeneracy passes k.
 func certify(g *Graph, k int) *certificate {
-	ties := g.TieList()
-	_, peeled := network.NewSkeleton(g.Size(), ties).Cores()
+	cores, peeled := network.NewSkeleton(g.Size(), g.TieList()).Cores()
+	if slices.ContainsFunc(cores, func(core int32) bool { return int(core) > k }) {
+		return nil
+	}
 	c := &certificate{side: g.Out, k: int32(k)}
 	// A walk by rows reads every place that it passes, so vacant ones would only slow it.
 	if g.Out.rows != nil && g.Out.words <= k {
-		c.order, c.walk.heldRow = newOrder(peeled, 1), make([]uint64, g.Out.words)
+		c.order, c.walk.heldRow = newOrder(g.Size(), 1), make([]uint64, g.Out.words)
 	} else {
-		c.order = newOrder(peeled, 2)
+		c.order = newOrder(g.Size(), 2)
 	}
 	c.walk.stretches = make([]byte, len(c.at)/stretch+1)
 	c.walk.extra = make([]int32, len(c.walk.stretches)*stretch)
-	for _, tie := range ties {
-		earlier, _ := c.inOrder(tie.From, tie.To)
-		if c.nodes[earlier].later++; c.nodes[earlier].later > c.k {
-			return nil
-		}
-	}
+	c.Resume(peeled)
+	c.reads = 0
 	return c
+}
+
+func (c *certificate) Resume(order []int32) {
+	nodes := c.nodes
+	clear(nodes)
+	copy(c.at, order)
+	c.spread()
+	c.full.size, c.full.nextStart = 0, 0
+	for v := range int32(len(nodes)) {
+		place, later := nodes[v].place, int32(0)
+		for _, u := range c.side.Neighbours(v) {
+			later += precedes(place, nodes[u].place)
+		}
+		nodes[v].later = later
+		c.reads += visitReads + c.side.Degree(v)
+	}
 }
 
 func (c *certificate) Release(i, j int32) {

@@ -13,15 +13,13 @@ type order struct {
 
 const vacant = -1
 
-func newOrder(sequence []int32, placesPerNode int) order {
-	o := order{nodes: make([]ranked, len(sequence)), at: make([]int32, placesPerNode*len(sequence))}
-	copy(o.at, sequence)
-	o.spread()
-	return o
+func newOrder(nodes, placesPerNode int) order {
+	return order{nodes: make([]ranked, nodes), at: make([]int32, placesPerNode*nodes)}
 }
 
 // spread spaces out the nodes, which must fill the first places.
 func (o *order) spread() {
+	o.shifted = 0
 	placesPerNode := len(o.at) / max(1, len(o.nodes))
 	for place := len(o.nodes); place < len(o.at); place++ {
 		o.at[place] = vacant
@@ -86,7 +84,6 @@ func (o *order) noteShift(places int32) int {
 	if o.shifted += int(places); o.shifted < 2*len(o.at) || len(o.at) == len(o.nodes) {
 		return int(places)
 	}
-	o.shifted = 0
 	o.at = slices.DeleteFunc(o.at, func(v int32) bool { return v == vacant })[:len(o.at)]
 	o.spread()
 	return int(places) + len(o.at)

@@ -67,7 +67,7 @@ func (c *certificate) holdByLists(from int) int {
 			}
 			nodes[v].held = true
 			w.holding++
-			c.reads += visitReads + int(c.k)
+			c.reads += visitReads/2 + int(c.k)
 			for _, u := range c.laterNeighbours(v) {
 				ahead := uint32(nodes[u].place)
 				extra[ahead]++
