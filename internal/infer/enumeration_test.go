@@ -89,10 +89,7 @@ func randomConstraints(random *rng.Stream, net *network.Network) string {
 // Tiny networks are where estimates are most often infinite or unidentified, and every one of
 // their graphs can be listed. A refusal is no wrong claim, but there may be only few.
 func TestRandomSmallFitsAgreeWithEnumeration(t *testing.T) {
-	count := cmp.Or(*trials, 60)
-	if testenv.Full() {
-		count = cmp.Or(*trials, 250)
-	}
+	count := cmp.Or(*trials, testenv.Size(16, 250))
 	refusals := map[bool]int{}
 	for trial := uint64(*firstTrial); trial < uint64(*firstTrial+count); trial++ {
 		c := newRandomCase(rng.New(7, trial))

@@ -14,6 +14,7 @@ import (
 	"ergmlab/internal/data/network"
 	"ergmlab/internal/family"
 	"ergmlab/internal/mcmc"
+	"ergmlab/internal/testenv"
 	"ergmlab/internal/testenv/brute"
 	"ergmlab/internal/testenv/testnet"
 )
@@ -76,7 +77,7 @@ func fitBriefly(t *testing.T, m family.Model, options Options, seed uint64) *Est
 
 // With the ties fixed and kept within rooms, those between nodes of one sex are noncentral hypergeometric.
 func TestATermVariesOnTheRealSupport(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(testenv.Size(1, 4)) {
 		net, inside, same := rooms(3+int(seed), rng.New(seed))
 		exact := new(brute.Census)
 		for ties := max(0, inside[1]-inside[0]+same[0]); ties <= min(same[0], inside[1]); ties++ {
@@ -99,7 +100,7 @@ func TestATermVariesOnTheRealSupport(t *testing.T) {
 
 // Swaps within rooms change the term, so it may be estimated or infinite but never redundant.
 func TestATermVariesUnderFixedDegrees(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(testenv.Size(1, 4)) {
 		net, _, _ := rooms(3+int(seed), rng.New(seed))
 		m := bind(t, net, `nodematch("sex") + offset(F(~edges, ~!nodematch("room")))`, "degrees", unbounded)
 		if got := fitBriefly(t, m, Options{Offsets: []float64{math.Inf(-1)}}, seed); math.IsNaN(got.Rows[0].Estimate) {

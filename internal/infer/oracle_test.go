@@ -66,6 +66,9 @@ func TestFitsAgreeWithRErgm(t *testing.T) {
 	for _, want := range references {
 		t.Run(want.ID, func(t *testing.T) {
 			net := *testnet.Load(t, want.Network)
+			if want.Method == "sampled" && net.Size() > 100 {
+				testenv.Long(t)
+			}
 			for _, pair := range want.Unobserved {
 				tie := network.Tie{From: pair[0] - 1, To: pair[1] - 1}
 				net.Unobserved = append(net.Unobserved, tie)

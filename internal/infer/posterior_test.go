@@ -48,10 +48,7 @@ func misses(got *Estimate, want brute.Posterior, evidenceTolerance float64) (all
 // Many of these networks have no finite or unique maximum-likelihood estimate. Users get the listed route,
 // which must hold on all. Some are at a corner of their support where no chain can move, so the simulated one cannot.
 func TestRandomSmallPosteriorsAgreeWithQuadrature(t *testing.T) {
-	count := cmp.Or(*trials, 3)
-	if testenv.Full() {
-		count = cmp.Or(*trials, 12)
-	}
+	count := cmp.Or(*trials, testenv.Size(3, 12))
 	missed := 0
 	for trial := uint64(*firstTrial); trial < uint64(*firstTrial+count); trial++ {
 		random := rng.New(8, trial)

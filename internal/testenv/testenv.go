@@ -20,6 +20,14 @@ const (
 // Full says whether this is the full run, for tests that have a short and a long form.
 func Full() bool { return os.Getenv(fullVariable) != "" }
 
+// Size is the first number in the quick run, and the second in the full one.
+func Size(quick, full int) int {
+	if Full() {
+		return full
+	}
+	return quick
+}
+
 // Long skips a test outside the full run.
 func Long(tb testing.TB) {
 	tb.Helper()

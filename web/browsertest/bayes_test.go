@@ -3,9 +3,12 @@ package browsertest
 import (
 	"strings"
 	"testing"
+
+	"ergmlab/internal/testenv"
 )
 
 func TestFromAnInfiniteFitToAPosteriorAndItsStudy(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/n/flomarriage")
 	b.fill("#field-formula", `edges + nodefactor(~wealth < 4)`)
@@ -62,6 +65,7 @@ func TestAPosteriorTakesItsPriorAndFillsInLive(t *testing.T) {
 }
 
 func TestAPosteriorIsDrawnOverTheEntropyMap(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	for k, title := range map[string]string{"none": `k = 15 \(no bound\)`, "observed": "k = 2"} {

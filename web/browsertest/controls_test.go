@@ -3,6 +3,8 @@ package browsertest
 import (
 	"testing"
 
+	"ergmlab/internal/testenv"
+
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -26,6 +28,7 @@ func TestTheLegendHidesASeries(t *testing.T) {
 }
 
 func TestCopyTakesTheText(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	page := s.submit(t, `{"kind":"support","n":4}`)
@@ -42,6 +45,7 @@ func TestCopyTakesTheText(t *testing.T) {
 }
 
 func TestADroppedFileIsPreviewed(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/upload")
 	evaluate[bool](b, `Boolean(window.drop = (...names) => {
@@ -58,6 +62,7 @@ func TestADroppedFileIsPreviewed(t *testing.T) {
 }
 
 func TestTheGERGMFormCompletesItsOwnTerms(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/new/gergm?network=samplike")
 	b.await("[data-kind]")

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"ergmlab/internal/testenv"
+
 	"github.com/chromedp/chromedp"
 )
 
@@ -17,6 +19,7 @@ func (b *browser) openSharedLink() {
 }
 
 func TestAFiguresLinkOpensAtEverySetting(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	b.open(s.submit(t, `{"kind":"geometry","n":30,"k":3,"formula":"edges + triangle","x_range":[-30,30],"y_range":[-30,30],"effort":0.02,"draws":100}`))
@@ -50,6 +53,7 @@ func TestAFiguresLinkOpensAtEverySetting(t *testing.T) {
 }
 
 func TestEveryLinkOfAReportKeepsTheSliders(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	b.open(s.submit(t, twoBounds))
@@ -68,6 +72,7 @@ func TestEveryLinkOfAReportKeepsTheSliders(t *testing.T) {
 }
 
 func TestALessonKeepsItsSlidersOnBack(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/learn/cores")
 	b.set("#peeling-peeled", "16")
@@ -85,6 +90,7 @@ func TestALessonKeepsItsSlidersOnBack(t *testing.T) {
 }
 
 func TestOnAPhoneSlidersStayBesideTheirMaps(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	run(b, chromedp.EmulateViewport(390, 750))
@@ -102,6 +108,7 @@ func TestOnAPhoneSlidersStayBesideTheirMaps(t *testing.T) {
 }
 
 func TestTheChosenPointShowsOnEveryShade(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	page := s.submit(t, `{"kind":"geometry","n":7,"k":6,"formula":"edges + triangle","x_range":[-8,8],"y_range":[-8,8]}`)
@@ -123,6 +130,7 @@ func TestTheChosenPointShowsOnEveryShade(t *testing.T) {
 }
 
 func TestTheGeometryFormTakesRangesAndNamesItsMethods(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/new/geometry?n=6&formula=edges")
 	const method = `document.querySelector("[name=method]").selectedOptions[0].text === "The model itself"`
@@ -134,6 +142,7 @@ func TestTheGeometryFormTakesRangesAndNamesItsMethods(t *testing.T) {
 }
 
 func TestAdviceNamesAFieldOfTheForm(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	b.expect(400)

@@ -12,6 +12,7 @@ import (
 
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/render/report"
+	"ergmlab/internal/testenv"
 	"ergmlab/internal/testenv/gallery"
 )
 
@@ -80,6 +81,7 @@ func TestEveryMarkDraws(t *testing.T) {
 }
 
 func TestTheAddressKeepsAViewsState(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	page := s.submit(t, `{"kind": "gallery"}`)

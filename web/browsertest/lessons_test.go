@@ -46,6 +46,7 @@ func TestALessonOpensBeforeItsRunsAndItsSlidersWorkAfter(t *testing.T) {
 }
 
 func TestHeavyExhibitsWaitForTheButtonAndTheClassCode(t *testing.T) {
+	testenv.Long(t)
 	s := idleSite(t, web.Config{ClassCode: "otters"})
 	b := newBrowser(t, s)
 	b.expect(403)

@@ -3,6 +3,8 @@ package browsertest
 import (
 	"strings"
 	"testing"
+
+	"ergmlab/internal/testenv"
 )
 
 const wealthFit = `{"kind":"fit","network":"flomarriage","formula":"edges + nodecov(\"wealth\")"}`
@@ -48,6 +50,7 @@ func TestFromAFitToATableWithOwnLabels(t *testing.T) {
 }
 
 func TestATableOfTickedFitsIsAsPrivateAsItsUpload(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	owner := newBrowser(t, s)
 	network := upload(owner, "flomarriage")

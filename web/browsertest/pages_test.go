@@ -20,6 +20,7 @@ func look(b *browser, turn int) {
 }
 
 func TestPagesAreAccessible(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.expect(404)
 	for _, path := range []string{"/", "/networks", "/n/samplk3", "/upload", "/terms", "/results", "/learn", "/nowhere"} {
@@ -71,6 +72,7 @@ func TestThePreviewFollowsItsControlsAndStoresNothing(t *testing.T) {
 }
 
 func TestAnAmbiguousFileIsAskedAbout(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/upload")
 	b.choose("#file", tempFile(t, "gap.csv", "from,to,weight\na,b,2\nb,c,\nc,a,1\n"))

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/chromedp"
 
+	"ergmlab/internal/testenv"
 	"ergmlab/web"
 )
 
@@ -68,6 +69,7 @@ func (b *browser) shownLink(within string) string {
 }
 
 func TestAClassSiteBehindATLSProxy(t *testing.T) {
+	testenv.Long(t)
 	s, accessLog := proxiedSite(t)
 	student, other := trustingBrowser(t, s), trustingBrowser(t, s)
 

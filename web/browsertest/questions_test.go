@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"ergmlab/internal/testenv"
+
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -65,6 +67,7 @@ func TestACheckedModelWithoutKnowingATerm(t *testing.T) {
 }
 
 func TestTicksAndTheFormulaFollowEachOther(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/n/samplike")
 	ticked := func(words string) string { return questionOf(words) + `?.querySelector("input").checked` }
@@ -86,6 +89,7 @@ func TestTicksAndTheFormulaFollowEachOther(t *testing.T) {
 }
 
 func TestMenusChooseTheBoundAndTheBase(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/new/fit?network=zach&k=7")
 	b.until(`document.querySelector("#field-k-menu").selectedOptions[0].text === "A number…" && !document.querySelector("#field-k").hidden`)
@@ -107,6 +111,7 @@ func TestMenusChooseTheBoundAndTheBase(t *testing.T) {
 }
 
 func TestCompletionsAndTheFormulaStayInSight(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	for _, width := range []int64{1280, 390} {
 		run(b, chromedp.EmulateViewport(width, 600))
@@ -123,6 +128,7 @@ func TestCompletionsAndTheFormulaStayInSight(t *testing.T) {
 }
 
 func TestTermsAreFoundByMeaning(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	for _, test := range []struct{ form, typed, first string }{
 		{"network=flomarriage", "edges + clustering", "gwesp"},
@@ -152,6 +158,7 @@ func TestTermsAreFoundByMeaning(t *testing.T) {
 }
 
 func TestADecimalCommaIsPointedOut(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.expect(400)
 	b.open("/new/fit?network=flomarriage")
@@ -162,6 +169,7 @@ func TestADecimalCommaIsPointedOut(t *testing.T) {
 }
 
 func TestAFitCheckTakesChosenMeasures(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/new/gof?network=flomarriage&formula=edges&measures=stars,roc")
 	run(b, chromedp.Click(chromedp.CSS("[name=measures][value=dspartners]")))
@@ -177,6 +185,7 @@ func TestAFitCheckTakesChosenMeasures(t *testing.T) {
 }
 
 func TestLetterCaseMakesNoOtherTermInAComparison(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	b.open(s.submit(t, `{"kind":"compare","network":"synthetic_school","formula":["edges + nodematch('Grade')","edges + nodematch('grade') + nodecov('GRADE')"]}`))
@@ -187,6 +196,7 @@ func TestLetterCaseMakesNoOtherTermInAComparison(t *testing.T) {
 }
 
 func TestWithoutScriptsTheBoundAndTheMeasuresAreStillChosen(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	must(t, err)
@@ -199,6 +209,7 @@ func TestWithoutScriptsTheBoundAndTheMeasuresAreStillChosen(t *testing.T) {
 }
 
 func TestAMenuWordsItsChoices(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/new/geometry")
 	if got := evaluate[string](b, `document.querySelector("#field-method").selectedOptions[0].text`); got != "The model itself" || b.value("#field-method") != "true" {
@@ -207,6 +218,7 @@ func TestAMenuWordsItsChoices(t *testing.T) {
 }
 
 func TestQuestionsOfAnUploadStayTextAndPrivate(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	owner := newBrowser(t, s)
 	owner.open("/")
@@ -228,6 +240,7 @@ func TestQuestionsOfAnUploadStayTextAndPrivate(t *testing.T) {
 }
 
 func TestTheBaselineFollowsTheBase(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/new/fit?network=zach&formula=edges")
 	b.await(".question-list input")

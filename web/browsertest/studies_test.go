@@ -4,10 +4,12 @@ import (
 	"strings"
 	"testing"
 
+	"ergmlab/internal/testenv"
 	"ergmlab/internal/testenv/testnet"
 )
 
 func TestStudiesFitFromTheirOwnFiles(t *testing.T) {
+	testenv.Long(t)
 	for question, load := range map[string]func(*testing.T) testnet.Study{"name": testnet.CoAuthors, "relation": testnet.Monks} {
 		t.Run(question, func(t *testing.T) {
 			study, b := load(t), newBrowser(t, workingSite(t))

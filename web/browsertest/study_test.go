@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"ergmlab/internal/testenv"
 	"ergmlab/web"
 )
 
@@ -55,6 +56,7 @@ func (b *browser) rename(name string) {
 }
 
 func TestAComparisonKeepsTheFitThatItFollows(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/new/fit?network=flomarriage")
 	b.fitTyped("edges")
@@ -73,6 +75,7 @@ func TestAComparisonKeepsTheFitThatItFollows(t *testing.T) {
 }
 
 func TestANetworksPageKeepsItsStudy(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	page := "/n/" + upload(b, "flomarriage")
 	b.rename("Florence <b>1430")
@@ -126,6 +129,7 @@ func TestANetworksPageKeepsItsStudy(t *testing.T) {
 }
 
 func TestTickedFitsOfTwoNetworksMakeAPrivateTable(t *testing.T) {
+	testenv.Long(t)
 	s := workingSite(t)
 	b := newBrowser(t, s)
 	b.open("/n/flobusiness")
@@ -151,6 +155,7 @@ func TestTickedFitsOfTwoNetworksMakeAPrivateTable(t *testing.T) {
 }
 
 func TestUploadsOfOneNameAreToldApartAndFound(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	upload(b, "flomarriage")
 	upload(b, "flobusiness")
@@ -166,6 +171,7 @@ func TestUploadsOfOneNameAreToldApartAndFound(t *testing.T) {
 }
 
 func TestCancelAndStartAgainReachEveryPage(t *testing.T) {
+	testenv.Long(t)
 	s := idleSite(t, web.Config{})
 	one, other := newBrowser(t, s), newBrowser(t, s)
 	for _, b := range []*browser{one, other} {

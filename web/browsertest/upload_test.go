@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"ergmlab/internal/testenv"
+
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
@@ -23,6 +25,7 @@ func pasteTies(t *testing.T) *browser {
 }
 
 func TestEditingPastedTiesKeepsTheOptionsAndASaveRightAfter(t *testing.T) {
+	testenv.Long(t)
 	b := pasteTies(t)
 	b.set("#field-direction", "undirected")
 	b.reads(`Ties\s+2\s+Direction\s+undirected`)
@@ -37,6 +40,7 @@ func TestEditingPastedTiesKeepsTheOptionsAndASaveRightAfter(t *testing.T) {
 }
 
 func TestASlowClickOnSaveSurvivesANewPreview(t *testing.T) {
+	testenv.Long(t)
 	b := pasteTies(t)
 	b.drawAll()
 	// The button must still be there once the answer to an edit has had time to come.
@@ -57,6 +61,7 @@ func TestASlowClickOnSaveSurvivesANewPreview(t *testing.T) {
 }
 
 func TestSaveStandsStillOnceItIsShown(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/upload")
 	run(b, chromedp.Evaluate[chromedp.Void](`window.places = []; (function watch() {
@@ -71,6 +76,7 @@ func TestSaveStandsStillOnceItIsShown(t *testing.T) {
 }
 
 func TestASaveThatFailsKeepsTheFiles(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/upload")
 	b.choose("#file", tempFile(t, "ring.csv", ringTies))
@@ -87,6 +93,7 @@ func TestASaveThatFailsKeepsTheFiles(t *testing.T) {
 }
 
 func TestAFailedPreviewLeavesNothingToSave(t *testing.T) {
+	testenv.Long(t)
 	b := pasteTies(t)
 	run(b, chromedp.Evaluate[chromedp.Void](`{ const real = fetch; fetch = () => (fetch = real, Promise.reject(new TypeError("offline"))) }`))
 	b.set("#field-direction", "undirected")
@@ -98,6 +105,7 @@ func TestAFailedPreviewLeavesNothingToSave(t *testing.T) {
 }
 
 func TestANodeTableCanBeRemoved(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/upload")
 	b.choose("#file", tempFile(t, "ring.csv", ringTies))
@@ -123,6 +131,7 @@ func TestANodeTableCanBeRemoved(t *testing.T) {
 }
 
 func TestANodeTableCanBeAddedAndRemovedWithoutScripts(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	must(t, err)

@@ -3,6 +3,8 @@ package browsertest
 import (
 	"fmt"
 	"testing"
+
+	"ergmlab/internal/testenv"
 )
 
 func TestOneFileWithAWaveColumnLeadsToFormationAndPersistence(t *testing.T) {
@@ -35,6 +37,7 @@ func TestOneFileWithAWaveColumnLeadsToFormationAndPersistence(t *testing.T) {
 }
 
 func TestAListFromRIsKeptWhole(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/upload")
 	b.choose("#file", absolute(t, "../../internal/data/netio/testdata/r/waves.rds"))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"ergmlab/internal/testenv"
 )
 
 // press follows the link or button whose text starts so.
@@ -22,6 +24,7 @@ func (b *browser) reads(patterns ...string) {
 }
 
 func TestAWholeStudy(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 
 	t.Log("1. Load, and 2. describe")

@@ -5,9 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"ergmlab/internal/testenv"
 )
 
 func TestAWorkspaceIsFittedExtendedAndDownloaded(t *testing.T) {
+	testenv.Long(t)
 	b := newBrowser(t, workingSite(t))
 	b.open("/upload")
 	b.choose("#file", absolute(t, "../../internal/data/netio/testdata/r/matrix-and-two-frames.RData"))

@@ -224,3 +224,10 @@ func TestComparisonRanksByEvidence(t *testing.T) {
 		t.Error(headline)
 	}
 }
+
+func TestAPosteriorOfTwoCountsIsDrawnOverItsEntropyMap(t *testing.T) {
+	_, done := testrun.Result[fit.Result](t, &analysis.Local{}, `{"kind":"fit","n":6,"target":[7,2],"formula":"edges + triangle","k":"none","method":"bayes"}`)
+	if drawn := report.FindFigure(done.Blocks, "entropy-5"); drawn == nil || drawn.Series[1].Name != "posterior draws" {
+		t.Errorf("the map is %+v", drawn)
+	}
+}

@@ -22,6 +22,7 @@ func itemsOf(t *testing.T, id string) []Item {
 }
 
 func TestLessonThreeIsTornOnlyWithoutABound(t *testing.T) {
+	testenv.Long(t)
 	figures := itemsOf(t, "mean-curves")[0].Figures
 	var sparse, middle, full report.Number
 	bars := figures[1].Series[0]

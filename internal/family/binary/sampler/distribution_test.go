@@ -10,6 +10,7 @@ import (
 
 	"ergmlab/internal/data/dyads"
 	"ergmlab/internal/mcmc"
+	"ergmlab/internal/testenv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -297,6 +298,7 @@ func TestContinuousTimeAgreesWithTheOtherProposals(t *testing.T) {
 		{300, true, `edges + nodecov("x") + mutual + gwesp(0.3, fixed = TRUE)`, []float64{-6, 2.5, 2.5, 0.5}},
 	} {
 		t.Run(fmt.Sprint(c.nodes), func(t *testing.T) {
+			testenv.Long(t)
 			t.Parallel()
 			net, x := network.Empty(c.nodes), make([]float64, c.nodes)
 			copy(x, []float64{1, 1, 1, 1, 1, 1, 1, 1})
