@@ -54,8 +54,14 @@ TEXT ·Meet(SB), NOSPLIT, $0-20
 	VPXOR   Y7, Y7, Y7
 	MATCH4(0)
 	MATCH4(16)
+
+	// In a sparse graph, b is nearly always half empty.
+	CMPL 32(DI), $0
+	JLT  gather
 	MATCH4(32)
 	MATCH4(48)
+
+gather:
 	VPOR    Y6, Y4, Y4
 	VPOR    Y7, Y5, Y5
 

@@ -27,6 +27,8 @@ type Tracker struct {
 type stepwiseTerm struct {
 	evaluator term.Evaluator
 	change    []float64
+	// far is the change of every far pair, or nil if they differ.
+	far []float64
 }
 
 // byValue evaluates a dyad-independent term that takes too many values to be tabled.
@@ -56,12 +58,23 @@ func newTracker(m *Model, empty *state.Graph) *Tracker {
 			tr.byDegree.terms = append(tr.byDegree.terms, degreeTerm{steps, from, to})
 			continue
 		}
-		tr.stepwise = append(tr.stepwise, stepwiseTerm{evaluator, tr.change[from:to]})
+		tr.stepwise = append(tr.stepwise, stepwiseTerm{evaluator, tr.change[from:to], farChange(bound, evaluator, empty)})
 		tr.first = min(tr.first, from)
 		tr.untabled = tr.change[tr.first:to]
 	}
 	tr.weights = make([]float64, len(tr.untabled))
 	return tr
+}
+
+// farChange returns what a tie adds to a term in every far pair, or nil if its reach does not promise as much.
+func farChange(t term.Term, evaluator term.Evaluator, empty *state.Graph) []float64 {
+	// A follower may rely on the evaluation that comes before a toggle.
+	if _, follows := evaluator.(term.Follower); follows || t.Value != nil || t.Derived != nil || t.Reach < term.Neighbours || len(t.NodeKeys) > 0 {
+		return nil
+	}
+	change := make([]float64, len(t.Names))
+	evaluator.Change(0, int32(empty.Size()-1), 0, change)
+	return change
 }
 
 // Weigh sets the coefficients that Evaluate uses, which start at zero.
@@ -81,12 +94,21 @@ func Unshared(n int) []float64 {
 
 // Evaluate finds what the tie from i to j adds to the untabled statistics, and returns
 // their share of its log-odds. tied is 1 if the graph has the tie, else 0.
-func (tr *Tracker) Evaluate(i, j int32, tied int) (share float64) {
+func (tr *Tracker) Evaluate(i, j int32, tied int) float64 { return tr.evaluate(i, j, tied, false) }
+
+// EvaluateFar is a quicker Evaluate for a pair with no shared partner and no reverse tie.
+func (tr *Tracker) EvaluateFar(i, j int32, tied int) float64 { return tr.evaluate(i, j, tied, true) }
+
+func (tr *Tracker) evaluate(i, j int32, tied int, far bool) (share float64) {
 	if tr.byDegree != nil {
 		share = tr.byDegree.evaluate(i, j, tied)
 	}
-	for _, t := range tr.stepwise {
-		t.evaluator.Change(i, j, tied, t.change)
+	for at := range tr.stepwise {
+		if t := &tr.stepwise[at]; far && t.far != nil {
+			copy(t.change, t.far)
+		} else {
+			t.evaluator.Change(i, j, tied, t.change)
+		}
 	}
 	weights := tr.weights[:len(tr.untabled)]
 	for s, change := range tr.untabled {

@@ -40,7 +40,7 @@ func (c *Chain) refillBirths() {
 	}
 	if q.left = batch; c.graph.Large() {
 		for _, b := range &q.drawn {
-			c.fetch(b.i, b.j)
+			c.fetchPair(b.i, b.j)
 		}
 	}
 }
@@ -90,16 +90,21 @@ func (c *Chain) refillEnds() {
 	}
 	for at, end := range &q.ends {
 		if i, middle := ties.end(end); skeleton.Out.Degree(middle) > 0 {
-			c.fetch(i, otherThan(i, skeleton.Out.Neighbours(middle), q.spare[at]))
+			c.fetchTie(i, otherThan(i, skeleton.Out.Neighbours(middle), q.spare[at]))
 		}
 	}
 }
 
-// fetch starts to bring in what a step on the pair will read. With a skeleton, that is all the lists of both nodes.
-func (c *Chain) fetch(i, j int32) {
-	c.graph.Fetch(i, j)
-	if skeleton := c.constraints.skeleton; skeleton != c.graph {
+// fetchPair starts to bring into the cache what a step on a far pair without a tie will read.
+func (c *Chain) fetchPair(i, j int32) {
+	if c.graph.Fetch(i, j); c.constraints.skeleton != c.graph {
+		c.constraints.skeleton.Fetch(i, j)
+	}
+}
+
+// fetchTie adds what any other step reads of the reverse pair.
+func (c *Chain) fetchTie(i, j int32) {
+	if c.fetchPair(i, j); c.graph.Directed() {
 		c.graph.Fetch(j, i)
-		skeleton.Fetch(i, j)
 	}
 }

@@ -163,12 +163,14 @@ func (c *Chain) Run(steps int) {
 // tryAdding puts an absent tie to the Metropolis test. logHastings is the log of the
 // reverse proposal's probability over this one's.
 func (c *Chain) tryAdding(i, j, kind int32, logHastings float64) bool {
-	if c.constraints.timetable != nil {
-		if logHastings += c.constraints.logChange(i, j, 0); math.IsInf(logHastings, -1) {
-			return false
-		}
+	return c.tryAddingEvaluated(i, j, kind, logHastings+c.tracker.Evaluate(i, j, 0))
+}
+
+// tryAddingEvaluated takes the log of the ratio without the shares of the table, the bound and the bias.
+func (c *Chain) tryAddingEvaluated(i, j, kind int32, logRatio float64) bool {
+	if logRatio += c.logOdds[kind]; c.constraints.timetable != nil {
+		logRatio += c.constraints.logChange(i, j, 0)
 	}
-	logRatio := logHastings + c.logOdds[kind] + c.tracker.Evaluate(i, j, 0)
 	logWeight := 0.0
 	if c.bias != nil {
 		logWeight = c.proposedWeight(kind, 1)
@@ -185,10 +187,13 @@ func (c *Chain) tryAdding(i, j, kind int32, logHastings float64) bool {
 
 // tryRemoving is tryAdding for a tie that is present.
 func (c *Chain) tryRemoving(i, j, kind int32, slot int, logHastings float64) bool {
-	if c.constraints.timetable != nil {
-		logHastings += c.constraints.logChange(i, j, 1)
+	return c.tryRemovingEvaluated(i, j, kind, slot, logHastings-c.tracker.Evaluate(i, j, 1))
+}
+
+func (c *Chain) tryRemovingEvaluated(i, j, kind int32, slot int, logRatio float64) bool {
+	if logRatio -= c.logOdds[kind]; c.constraints.timetable != nil {
+		logRatio += c.constraints.logChange(i, j, 1)
 	}
-	logRatio := logHastings - c.logOdds[kind] - c.tracker.Evaluate(i, j, 1)
 	logWeight := 0.0
 	if c.bias != nil {
 		logWeight = c.proposedWeight(kind, -1)

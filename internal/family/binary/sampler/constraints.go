@@ -48,7 +48,7 @@ func (f *constraints) admit(i, j int32) bool {
 		return false
 	}
 	separate := f.skeleton != f.graph
-	if separate && f.graph.Has(j, i) {
+	if separate && f.returned(i, j, 0) {
 		return true
 	}
 	if f.timetable != nil {
@@ -93,4 +93,13 @@ func (f *constraints) takeLogChange() float64 {
 		return 0
 	}
 	return f.timetable.TakeLogChange()
+}
+
+// returned reports whether a directed graph has the tie from j to i. tied is 1 if it has that from i to j.
+func (f *constraints) returned(i, j int32, tied int) bool {
+	if tied == 0 && f.skeleton != f.graph {
+		// A step reads the skeleton anyway, so this spares a large graph a trip to memory.
+		return f.skeleton.Has(i, j)
+	}
+	return f.graph.Directed() && f.graph.Has(j, i)
 }

@@ -20,7 +20,6 @@ type continuousTime struct {
 	queue    tieQueue
 	ends     endQueue
 	gaps     *rand.Rand
-	shared   []int32
 }
 
 // startContinuousTime gives each tie a uniform age, as it has under the chain's distribution.
@@ -68,10 +67,10 @@ func (c *Chain) runContinuously(steps int) {
 			}
 			r.queue.head++
 			if c.graph.Large() {
-				c.fetch(r.queue.end(2 * (r.queue.head + 8)))
+				c.fetchTie(r.queue.end(2 * (r.queue.head + 8)))
 			}
 			i, j := oldest.nodes[0], oldest.nodes[1]
-			if kind := c.table.Kind(i, j); !c.tryRemoving(i, j, kind, model.UnknownSlot, c.logRate(i, j, kind, 1)) {
+			if kind := c.table.Kind(i, j); !c.tryRemovingEvaluated(i, j, kind, model.UnknownSlot, -c.evaluate(i, j, kind, 1)) {
 				r.queue.push(i, j, oldest.due+1)
 			}
 			continue
@@ -98,45 +97,48 @@ func (c *Chain) runContinuously(steps int) {
 			j, i = r.queue.end(2 * (r.queue.head + c.random.Below(c.graph.Ties())))
 			kind = c.table.Kind(i, j)
 		}
-		if !c.graph.Has(i, j) && c.tryAdding(i, j, kind, -c.logRate(i, j, kind, 0)) {
+		if !c.graph.Has(i, j) && c.tryAddingEvaluated(i, j, kind, c.evaluate(i, j, kind, 0)) {
 			r.queue.push(i, j, moment+1)
 		}
 	}
 }
 
-// logRate is the log of how often in a lifetime the pair is drawn while it has no tie.
-// tied is 1 if it has one now.
-func (c *Chain) logRate(i, j, kind int32, tied int) float64 {
+// evaluate returns the untabled share of a pair's log-odds, less the log of how often in a
+// lifetime it is drawn while it has no tie. tied is 1 if it has one now.
+func (c *Chain) evaluate(i, j, kind int32, tied int) float64 {
 	r := &c.continuousTime
 	own, near := &r.kinds[kind], 0.0
+	returned := (r.returning > 0 || r.closing > 0) && c.constraints.returned(i, j, tied)
 	if r.closing > 0 {
-		near = r.closing * own.kept * c.twoPathChance(i, j, tied)
+		partners := c.partners(i, j)
+		if len(partners) == 0 && !returned {
+			return c.tracker.EvaluateFar(i, j, tied) - own.logFar
+		}
+		near = r.closing * own.kept * c.twoPathChance(i, partners, tied)
 	}
-	if r.returning > 0 && c.graph.Has(j, i) {
+	if returned {
 		near += r.returning / float64(c.graph.Ties()-tied)
 	}
 	if near == 0 {
-		return own.logFar
+		return c.tracker.Evaluate(i, j, tied) - own.logFar
 	}
-	return math.Log(own.far + near)
+	return c.tracker.Evaluate(i, j, tied) - math.Log(own.far+near)
 }
 
-// twoPathChance is the chance that a closing, before thinning, is of this pair while it has no tie.
-func (c *Chain) twoPathChance(i, j int32, tied int) float64 {
-	skeleton := c.constraints.skeleton
-	shared := skeleton.Out.AppendShared(c.continuousTime.shared[:0], i, skeleton.Out, j)
-	if len(shared) == 0 {
+// twoPathChance is the chance that a closing, before thinning, is of a pair with this sender and
+// these shared partners while it has no tie.
+func (c *Chain) twoPathChance(i int32, partners []int32, tied int) float64 {
+	if len(partners) == 0 {
 		return 0
 	}
-	c.continuousTime.shared = shared
 	sum := 0.0
-	for _, middle := range shared {
+	for _, middle := range partners {
 		// The pair comes by way of either node's tie to the middle, or by either arc of its sender's.
 		ways := 2.0
-		if c.graph.Directed() && c.graph.Has(i, middle) != c.graph.Has(middle, i) {
+		if c.graph.Directed() && c.graph.Out.Has(i, middle) != c.graph.In.Has(i, middle) {
 			ways = 1
 		}
-		sum += ways / float64(skeleton.Out.Degree(middle)-1)
+		sum += ways / float64(c.constraints.skeleton.Out.Degree(middle)-1)
 	}
 	return sum / float64(2*(c.graph.Ties()-tied))
 }

@@ -63,9 +63,10 @@ func (c *Chain) chooseRates(mix Mix) rates {
 		r.logRarity = max(r.logRarity, quantile(closings, 0.5, func(p sampledPair) float64 { return c.births.logRarity[p.kind] + p.logOdds }))
 		r.weigh(&c.births)
 		wanted := quantile(closings, 0.6, func(p sampledPair) float64 {
-			return (math.Exp(min(0, p.logOdds)) - r.kinds[p.kind].far) / (r.kinds[p.kind].kept * c.twoPathChance(p.i, p.j, 0))
+			return (math.Exp(min(0, p.logOdds)) - r.kinds[p.kind].far) / (r.kinds[p.kind].kept * c.twoPathChance(p.i, c.partners(p.i, p.j), 0))
 		})
-		r.closing = min(max(wanted, 0), 1.5*ties)
+		// Where closings are rare, more of them cost little, and serve the pairs whose odds are far above the typical.
+		r.closing = min(max(wanted, math.Sqrt(max(0, wanted)*ties)), 1.5*ties)
 	}
 	return r
 }

@@ -32,7 +32,7 @@ func (s *Side) CountShared(v int32, other *Side, u int32) int {
 	a, b := s.spans[v], other.spans[u]
 	switch {
 	case max(a.degree, b.degree) <= block.Size:
-		return bits.OnesCount32(block.Meet(s.block(a.start), other.block(b.start)))
+		return bits.OnesCount32(block.Meet(longerFirst(s.block(a.start), other.block(b.start))))
 	case s.rows != nil && int(min(a.degree, b.degree)) > s.words/2:
 		return overlap(s.row(v), other.row(u))
 	}
@@ -142,7 +142,16 @@ func (s *Side) appendMarked(dst, short, long []int32) []int32 {
 	return dst
 }
 
+// longerFirst puts a block that is half empty second, where block.Meet is quicker for it.
+func longerFirst(a, b *block.Block) (*block.Block, *block.Block) {
+	if b[block.Size/2] != block.Empty {
+		a, b = b, a
+	}
+	return a, b
+}
+
 func appendMet(dst []int32, a, b *block.Block) []int32 {
+	a, b = longerFirst(a, b)
 	for places := block.Meet(a, b); places != 0; places &= places - 1 {
 		dst = append(dst, a[bits.TrailingZeros32(places)%block.Size])
 	}
