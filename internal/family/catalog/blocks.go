@@ -80,10 +80,12 @@ func (b *block) read(call *formula.Node) (err error) {
 	if b.args, err = formula.Match(call, operatorParams); err != nil {
 		return err
 	}
-	if b.operator, b.terms = call.Text, b.args.Node("formula"); b.terms == nil {
+	b.operator, b.terms = call.Text, b.args.Node("formula")
+	if b.terms == nil {
 		return call.Errorf("%s needs terms, as in %[1]s(~edges)", call.Text)
 	}
-	if b.terms = b.terms.Bare(); b.operator != "N" {
+	b.terms = b.terms.Bare()
+	if b.operator != "N" {
 		b.lag = 1
 	}
 	for _, name := range []string{"weights", "contrasts", "label"} {
@@ -176,7 +178,8 @@ func (b *block) subset(scope *formula.Scope, all []int, networks int) (kept []in
 		return nil, node.Errorf("subset must be TRUE or FALSE for each network, as in ~n > 3, or positions from 1 to %d", networks)
 	}
 	for at := range all {
-		if b.rows[at] = -1; chosen(at) {
+		b.rows[at] = -1
+		if chosen(at) {
 			b.rows[at], kept = len(kept), append(kept, at)
 		}
 	}

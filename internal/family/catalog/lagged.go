@@ -38,7 +38,8 @@ func (b *block) readDelayedReciprocity(call *formula.Node) error {
 }
 
 func (b *block) readLag(args *formula.Args, name string, reversed bool, values [2]float64) {
-	if b.terms, b.lag = nil, args.Integer("lag", 1, netio.MaxNodes); b.lag > 1 {
+	b.terms, b.lag = nil, args.Integer("lag", 1, netio.MaxNodes)
+	if b.lag > 1 {
 		name += ".lag" + formula.Spell(float64(b.lag))
 	}
 	b.lagged = func(past term.Past) term.Term { return past.Lagged(name, reversed, values[0], values[1]) }
@@ -51,7 +52,8 @@ func (b *block) readTimeCovariate(call *formula.Node) (err error) {
 		return err
 	}
 	inner := *call
-	if inner.Kind, inner.Text, inner.Args = formula.Name, "edges", nil; b.args.Node("x") != nil {
+	inner.Kind, inner.Text, inner.Args = formula.Name, "edges", nil
+	if b.args.Node("x") != nil {
 		inner.Kind, inner.Text, inner.Args = formula.Call, "edgecov", []*formula.Node{b.args.Node("x")}
 	}
 	b.terms = &inner

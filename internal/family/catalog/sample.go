@@ -105,7 +105,8 @@ func (s *Sample) members(blocks []*block) (members []member, notes []string, _ e
 		if err != nil {
 			return nil, nil, err
 		}
-		if leftOut, unknown = leftOut+s.Networks[at].Size()-m.Size(), unknown+len(m.unknown); m.Pairs() == 0 {
+		leftOut, unknown = leftOut+s.Networks[at].Size()-m.Size(), unknown+len(m.unknown)
+		if m.Pairs() == 0 {
 			pairless++
 		} else {
 			members = append(members, m)
@@ -236,7 +237,8 @@ func gathered(members []member, like network.Attribute) network.Attribute {
 	for _, m := range members {
 		text, number := "", math.NaN()
 		if own := m.NetworkAttribute(like.Name); own != nil && !own.Missing(0) {
-			if text = formula.VectorOf(own).Spelled()[0]; own.Kind != network.Textual {
+			text = formula.VectorOf(own).Spelled()[0]
+			if own.Kind != network.Textual {
 				number = own.Numbers[0]
 			}
 		}

@@ -212,7 +212,8 @@ func (b *binder) listStatistics() error {
 			}
 			for _, predictor := range block.predictors {
 				name := block.name(own.Name, predictor.Name)
-				if seen[name]++; seen[name] > 1 {
+				seen[name]++
+				if seen[name] > 1 {
 					name += fmt.Sprint("#", seen[name])
 				}
 				shown = append(shown, family.Statistic{Name: name, Role: own.Role, Given: own.Given})

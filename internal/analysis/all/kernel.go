@@ -1,3 +1,0 @@
-package all
-
-import _ "ergmlab/internal/analysis/kernel" // registers its kind

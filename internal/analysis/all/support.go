@@ -1,3 +1,0 @@
-package all
-
-import _ "ergmlab/internal/analysis/support" // registers its kind
