@@ -18,12 +18,14 @@ run_analysis <- function(runner, kind, fields, files) {
 # Runs an analysis of a fit's model at its estimate, over its posterior, or at other coefficients.
 run_follow_up <- function(fit, kind, fields, files, coefficients = NULL) {
   require_estimate(fit)
-  if (fit$from_targets && (kind == "gof" || !is.null(fit$taper) || !is.null(fit$fields$constraints))) {
+  # To average over a posterior, the program fits it again to the network.
+  refits <- is_posterior(fit) && is.null(coefficients)
+  if (fit$from_targets && (kind == "gof" || refits || !is.null(fit$taper) || !is.null(fit$fields$constraints))) {
     fail(kind, " would take the given network for the observed one, but this model was fitted to target.stats")
   }
   k <- if (is.null(fit$result[["each_k"]])) fit$k else "observed"
   at_estimate <- list(k = k, taper = fit$taper, coef = number_list(coefficients %||% fit$table$working))
-  if (is_posterior(fit) && is.null(coefficients)) {
+  if (refits) {
     at_estimate <- c(list(k = k), fit$request[c("method", "prior_mean", "prior_sd", "offset", "effort")])
   }
   run_analysis(fit$runner, kind, c(fit$fields, at_estimate, fields), files)

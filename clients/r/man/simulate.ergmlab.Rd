@@ -14,7 +14,7 @@ warns if chains from different starts disagree.
 \item{object}{A result of \code{\link{ergmlab}}.}
 \item{nsim}{How many networks. One call returns at most 5 million ties.}
 \item{seed}{A whole number. By default one is drawn in R.}
-\item{coef}{Coefficients to use in place of the fitted ones.}
+\item{coef}{Coefficients to use in place of the fitted ones. A posterior of \code{target.stats} needs them.}
 \item{output}{Networks, or only their statistics.}
 \item{simplify}{Whether a single network is returned by itself.}
 \item{control, verbose}{Accepted and ignored.}

@@ -27,3 +27,9 @@ test_that("a posterior keeps its offsets", {
   expect_equal(dim(simulate(fit, nsim = 2, output = "stats")), c(2, 2))
   expect_error(ergmlab(marriages() ~ edges, prior.sd = 1), "bayes")
 })
+
+test_that("a posterior of target statistics is not taken for that of the network", {
+  fit <- ergmlab(marriages() ~ edges, target.stats = 60, method = "bayes")
+  expect_error(simulate(fit), "target.stats")
+  expect_equal(mean(simulate(fit, nsim = 200, seed = 1, coef = coef(fit), output = "stats")), 60, tolerance = 0.05)
+})
