@@ -24,7 +24,11 @@ type Forward struct {
 	Paths int `json:"paths" default:"20" help:"How many independent futures to simulate."`
 }
 
-const mostSteps, mostPaths = 100, 1000
+const (
+	mostSteps, mostPaths = 100, 1000
+	// The first path runs the pilots, and so costs about as much as this many others.
+	firstPathCost = 6
+)
 
 func init() {
 	analysis.Register(analysis.Kind{
@@ -66,7 +70,7 @@ func (r *Forward) Check(ctx context.Context, env analysis.Env) (analysis.Cost, e
 		return analysis.Cost{}, err
 	}
 	cost := followup.Cost(m, r.Steps, 1, 0)
-	cost.CPUSeconds *= float64(r.Steps*r.Paths) / float64(len(m.Describe().Parts))
+	cost.CPUSeconds *= float64(r.Steps) * (1 + float64(r.Paths-1)/firstPathCost) / float64(len(m.Describe().Parts))
 	return cost, nil
 }
 
@@ -76,6 +80,7 @@ type path struct {
 	changes [][3]float64
 	// waves is kept for the first path alone.
 	waves     []*network.Network
+	pilots    []*simulation.Outcome
 	unsettled bool
 }
 
@@ -93,12 +98,16 @@ func (r *Forward) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 	}
 	paths := make([]path, r.Paths)
 	var done atomic.Int64
-	err = parallel.Each(ctx, env.Threads(), r.Paths, func(at int) (err error) {
-		paths[at], err = r.follow(ctx, f, *waves, mcmc.NewRun(mcmc.Options{Seed: r.Seed, Threads: 1}).Part(at), at)
-		share := float64(done.Add(1)) / float64(r.Paths)
+	follow := func(at, threads int, pilots []*simulation.Outcome) (err error) {
+		paths[at], err = r.follow(ctx, f, *waves, mcmc.NewRun(mcmc.Options{Seed: r.Seed, Threads: threads}).Part(at), at, pilots)
+		share := (firstPathCost - 1 + float64(done.Add(1))) / (firstPathCost - 1 + float64(r.Paths))
 		env.Progress(func() report.Progress { return report.Progress{Stage: "Simulating later waves", Fraction: share} })
 		return err
-	})
+	}
+	env.Progress(func() report.Progress { return report.Progress{Stage: "Burning in from sparse and dense starts"} })
+	if err = follow(0, env.Threads(), nil); err == nil {
+		err = parallel.Each(ctx, env.Threads(), r.Paths-1, func(at int) error { return follow(at+1, 1, paths[0].pilots) })
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +115,8 @@ func (r *Forward) Run(ctx context.Context, env analysis.Env) (*report.Report, er
 }
 
 // follow draws the path of this number. Under a posterior, it keeps one draw of the coefficients throughout.
-func (r *Forward) follow(ctx context.Context, f future, waves catalog.Sample, run *mcmc.Run, number int) (p path, _ error) {
+// Wherever the first path's pilots went well, they spare it its own.
+func (r *Forward) follow(ctx context.Context, f future, waves catalog.Sample, run *mcmc.Run, number int, pilots []*simulation.Outcome) (p path, _ error) {
 	keep := number == 0
 	for step := range r.Steps {
 		m, coefficients, err := f.next(ctx, &waves, waves.Networks[len(waves.Networks)-1])
@@ -117,13 +127,15 @@ func (r *Forward) follow(ctx context.Context, f future, waves catalog.Sample, ru
 			coefficients = draws[number*len(draws)/r.Paths]
 		}
 		var drawn *network.Network
-		outcome, err := simulation.Draw(ctx, run.Part(step), m, coefficients, simulation.Plan{Samples: 1, Chains: 1, Visit: func(_ int, chain family.Chain) error {
-			drawn = m.Describe().Split(chain.Network())[0]
-			return nil
-		}})
-		if err != nil || outcome.Draws == nil {
+		if step < len(pilots) && pilots[step].Guides() {
+			drawn, err = pilots[step].Another(ctx, run.Part(step), m, coefficients, f.Posterior != nil)
+		} else {
+			drawn, err = p.drawPiloted(ctx, f, run.Part(step), m, coefficients)
+		}
+		if err != nil || drawn == nil {
 			return p, err
 		}
+		drawn = m.Describe().Split(drawn)[0]
 		before, kept := m.Describe().Networks()[0], 0
 		for _, tie := range drawn.Ties {
 			if has(before, tie) {
@@ -131,7 +143,7 @@ func (r *Forward) follow(ctx context.Context, f future, waves catalog.Sample, ru
 			}
 		}
 		p.changes = append(p.changes, [3]float64{float64(kept), float64(len(drawn.Ties) - kept), float64(len(before.Ties) - kept)})
-		p.unsettled, waves.Networks = p.unsettled || f.Doubt(outcome) != nil, append(slices.Clip(waves.Networks), drawn)
+		waves.Networks = append(slices.Clip(waves.Networks), drawn)
 		if keep && step == 0 {
 			p.waves = append(p.waves, before)
 		}
@@ -140,6 +152,19 @@ func (r *Forward) follow(ctx context.Context, f future, waves catalog.Sample, ru
 		}
 	}
 	return p, nil
+}
+
+// drawPiloted gives no network if the chain ran away.
+func (p *path) drawPiloted(ctx context.Context, f future, run *mcmc.Run, m family.Model, coefficients []float64) (drawn *network.Network, _ error) {
+	outcome, err := simulation.Draw(ctx, run, m, coefficients, simulation.Plan{Samples: 1, Chains: 1, Visit: func(_ int, chain family.Chain) error {
+		drawn = chain.Network()
+		return nil
+	}})
+	if err != nil || outcome.Draws == nil {
+		return nil, err
+	}
+	p.pilots, p.unsettled = append(p.pilots, outcome), p.unsettled || f.Doubt(outcome) != nil
+	return drawn, nil
 }
 
 func has(net *network.Network, tie network.Tie) bool {

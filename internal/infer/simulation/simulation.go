@@ -4,6 +4,7 @@ package simulation
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -32,6 +33,8 @@ type Outcome struct {
 	Draws *mcmc.Draws
 	// BurnIn is the number of steps before each chain's first draw.
 	BurnIn int
+	// time is the pilot's autocorrelation time in steps, if its chains met.
+	time float64
 	// Pilot is the burn-in of three chains from different starts.
 	Pilot *mcmc.Draws
 	// Apart is set if those chains stayed apart in some statistic, or one escaped.
@@ -86,6 +89,33 @@ func Draw(ctx context.Context, run *mcmc.Run, m family.Model, coefficients []flo
 	return &s.Outcome, s.branch(ctx, run.Part("draws"), start, pilot.Time)
 }
 
+// Guides reports whether the pilot went so well that Another may rely on it.
+func (o *Outcome) Guides() bool {
+	return o.time > 0 && o.Draws != nil && o.Apart == nil && !o.Outweighed
+}
+
+// Another draws one network without a pilot of its own, from a model that differs from the outcome's only
+// in what it is given, such as the wave before. retargeted allows for other coefficients. The network is nil if the chain escaped.
+func (o *Outcome) Another(ctx context.Context, run *mcmc.Run, m family.Model, coefficients []float64, retargeted bool) (net *network.Network, _ error) {
+	// A start may lie √ties deviations out. Relaxing to a twentieth of one takes about half of these steps.
+	steps := max(o.time, float64(m.Sweep())) * math.Log(20*math.Sqrt(1+m.Describe().Size))
+	if retargeted {
+		steps *= retargetedFactor
+	}
+	err := run.Walk(ctx, m, family.Start{Origin: family.Observed}, mcmc.Target{Coefficients: coefficients}, func(chain *mcmc.Runner) error {
+		chain.Adapt()
+		if err := chain.Advance(ctx, int(steps)); err != nil {
+			return err
+		}
+		net = chain.Network()
+		return nil
+	})
+	if errors.Is(err, mcmc.ErrEscaped) {
+		return nil, nil
+	}
+	return net, err
+}
+
 // turnover is about the steps in which each tie, or each gap if those are fewer, is proposed once.
 func turnover(net *network.Network) float64 {
 	return 2 * float64(min(int64(len(net.Ties)), net.Pairs()-int64(len(net.Ties))))
@@ -125,6 +155,7 @@ func (s *simulation) burnIn(ctx context.Context, run *mcmc.Run, origins ...famil
 	s.BurnIn = len(trace.Chains[0]) / trace.Dim * trace.Interval
 	failure := mcmc.AsFailure(err)
 	if failure == nil {
+		s.time = chains.Time
 		return chains, nil, err
 	}
 	// A run that failed cannot show a time beyond a small part of its length.
