@@ -135,7 +135,7 @@ func (s *Sample) members(blocks []*block) (members []member, notes []string, _ e
 }
 
 // member keeps the nodes that are also in the waves so many steps earlier, matched by id.
-func (s *Sample) member(at int, lags []int) (_ member, err error) {
+func (s *Sample) member(at int, lags []int) (member, error) {
 	m := member{Network: s.Networks[at], position: at, past: map[int]term.Past{}}
 	for _, lag := range lags {
 		var kept []int32
@@ -154,10 +154,7 @@ func (s *Sample) member(at int, lags []int) (_ member, err error) {
 	}
 	for _, lag := range lags {
 		earlier := OnNodesOf(m.Network, s.Networks[at-lag])
-		if m.past[lag], err = term.NewPast(earlier); err != nil {
-			return m, err
-		}
-		m.unknown = append(m.unknown, earlier.Unobserved...)
+		m.past[lag], m.unknown = term.NewPast(earlier), append(m.unknown, earlier.Unobserved...)
 	}
 	return m, nil
 }

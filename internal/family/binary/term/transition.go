@@ -5,36 +5,30 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"ergmlab/internal/data/dyads"
 	"ergmlab/internal/data/network"
 	"ergmlab/internal/family/binary/state"
 )
 
 // Past is the ties of an earlier wave, among a network's nodes.
 type Past struct {
-	net  *network.Network
-	ties *dyads.Set
-	// hints has a bit for each of a node's partners, by its number modulo 64. Most pairs need no more to be known as untied.
-	hints []uint64
+	net *network.Network
+	// ties is only asked which pairs it has, so chains may share it.
+	ties *state.Side
 }
 
 // NewPast takes the earlier wave on the later one's nodes.
-func NewPast(net *network.Network) (Past, error) {
-	set, err := dyads.Conditions{Among: [][]network.Tie{net.Ties}}.Set(net)
-	hints := make([]uint64, net.Size())
+func NewPast(net *network.Network) Past {
+	g := state.New(net.Size(), net.Directed, len(net.Ties))
 	for _, tie := range net.Ties {
-		hints[tie.From] |= 1 << (tie.To & 63)
-		hints[tie.To] |= 1 << (tie.From & 63)
+		g.Add(tie.From, tie.To)
 	}
-	return Past{net, set, hints}, err
+	return Past{net, g.Out}
 }
-
-func (p Past) has(i, j int32) bool { return p.hints[i]>>(j&63)&1 == 1 && p.ties.Has(i, j) }
 
 // exceptions lists the earlier wave's ties, or their reverses.
 func (p Past) exceptions(reversed bool) func() []network.Tie {
 	return func() []network.Tie {
-		pairs := slices.Clone(p.ties.Pairs)
+		pairs := slices.Clone(p.net.Ties)
 		for at := 0; reversed && at < len(pairs); at++ {
 			pairs[at] = network.Tie{From: pairs[at].To, To: pairs[at].From}
 		}
@@ -79,7 +73,7 @@ func (tr Transition) apply(past Past, inner Term) Term {
 			floats.Scale(tr.sign*float64(tr.follows(past, i, j)), dst)
 		}
 		if inner.Exceptions != nil && tr.fresh != 0 {
-			t.Exceptions = func() []network.Tie { return slices.Concat(past.ties.Pairs, inner.Exceptions()) }
+			t.Exceptions = func() []network.Tie { return slices.Concat(past.net.Ties, inner.Exceptions()) }
 		} else if inner.Reach != Anywhere || tr.fresh == 0 {
 			t.Exceptions = past.exceptions(false)
 		}
@@ -98,7 +92,7 @@ func (tr Transition) apply(past Past, inner Term) Term {
 }
 
 func (tr Transition) follows(past Past, i, j int32) int {
-	if past.has(i, j) {
+	if past.ties.Has(i, j) {
 		return tr.old
 	}
 	return tr.fresh
@@ -111,7 +105,7 @@ type Derived struct {
 }
 
 // Earlier lists the ties of the wave before.
-func (d *Derived) Earlier() []network.Tie { return d.past.ties.Pairs }
+func (d *Derived) Earlier() []network.Tie { return d.past.net.Ties }
 
 // Degrees gives each node's ties out and in, in the network derived from a wave.
 func (d *Derived) Degrees(wave *network.Network) (out, in []float64) {
@@ -137,7 +131,7 @@ func (tr Transition) start(past Past) []network.Tie {
 	if tr.old == 1 {
 		return nil
 	}
-	return past.ties.Pairs
+	return past.net.Ties
 }
 
 // startAt returns a term's evaluator on a graph of some ties, and adds their changes to the statistics.
@@ -184,7 +178,7 @@ func (p Past) Lagged(name string, reversed bool, tied, untied float64) Term {
 		if reversed {
 			i, j = j, i
 		}
-		if dst[0] = untied; p.has(i, j) {
+		if dst[0] = untied; p.ties.Has(i, j) {
 			dst[0] = tied
 		}
 	}}
