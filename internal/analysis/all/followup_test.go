@@ -3,9 +3,11 @@ package all
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"ergmlab/internal/analysis"
+	"ergmlab/internal/common/badinput"
 	"ergmlab/internal/render/report"
 	"ergmlab/internal/testenv/testrun"
 )
@@ -46,5 +48,19 @@ func TestFollowUpsAskForTheFitThatWasRun(t *testing.T) {
 	}
 	if len(reuses) > 0 {
 		t.Errorf("the fit does not offer %v", reuses)
+	}
+}
+
+func TestAFitToTargetsIsNotTakenForOneToTheNetwork(t *testing.T) {
+	_, done := testrun.Result[struct{}](t, &analysis.Local{},
+		`{"kind":"gof","network":"flomarriage","formula":"edges","fit":"{\"formula\":\"edges\",\"target\":[60]}"}`)
+	testrun.Mentions(t, done, "fitted to target statistics")
+	request, err := analysis.Decode([]byte(`{"kind":"simulate","network":"flomarriage","formula":"edges + triangle","taper":0.5,
+		"fit":"{\"formula\":\"edges + triangle\",\"taper\":0.5,\"target\":[40,15]}"}`))
+	if err == nil {
+		_, err = request.Run(t.Context(), &analysis.Local{})
+	}
+	if !badinput.Is(err) || !strings.Contains(err.Error(), "centred on target statistics") {
+		t.Errorf("a taper about targets gives %v", err)
 	}
 }

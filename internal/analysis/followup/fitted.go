@@ -6,6 +6,7 @@ import (
 	"ergmlab/internal/analysis"
 	"ergmlab/internal/analysis/fit"
 	"ergmlab/internal/analysis/kit/spec"
+	"ergmlab/internal/common/badinput"
 	"ergmlab/internal/infer"
 	"ergmlab/internal/render/report"
 )
@@ -110,6 +111,12 @@ func (f *Fitted) Resolve(ctx context.Context, env analysis.Env, title string) (*
 		if r.Fit = found.Result; r.Fit.Verdict == infer.NotConverged {
 			r.Refusal = refusal(title, found.Report)
 			return r, nil
+		}
+		if len(found.Request.Target) > 0 {
+			if r.Fit.Taper != 0 {
+				return nil, badinput.Errorf("this fit's taper is centred on target statistics and not on the network, so nothing can follow from it")
+			}
+			notes = append(notes, "The coefficients were fitted to target statistics, so the model need not match this network.")
 		}
 		model, coefficients = f.On(r.Fit.Support), make([]float64, len(r.Fit.Coefficients))
 		for at, c := range r.Fit.Coefficients {
