@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"slices"
 	"testing"
 
 	"ergmlab/internal/analysis"
@@ -84,11 +85,12 @@ func TestOnlyModelsOfTheSameWavesAreRanked(t *testing.T) {
 
 func TestEachNetworkKeepsItsOwnBoundInASimulation(t *testing.T) {
 	result, _ := testrun.Result[struct {
-		K          string
+		K          int
+		EachK      []int `json:"each_k"`
 		Statistics [][]float64
 	}](t, &analysis.Local{}, `{"kind":"simulate","networks":["flomarriage","samplk3_undirected"],"formula":"edges","k":"observed","coef":[12],"samples":20}`)
 	// At k = 2, 16 nodes hold 29 ties, and at k = 3, 18 hold 48.
-	if result.K != "observed" || result.Statistics[19][0] != 29+48 {
+	if result.K != 3 || !slices.Equal(result.EachK, []int{2, 3}) || result.Statistics[19][0] != 29+48 {
 		t.Errorf("got %+v", result)
 	}
 }
