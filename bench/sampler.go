@@ -96,7 +96,7 @@ func (b *bench) bound(ctx context.Context) error {
 		}
 		row(t.name, fmt.Sprint(net.Skeleton().Degeneracy()), figure(costs[0]), figure(costs[1]), figure(costs[1]/costs[0]))
 	}
-	return nil
+	return b.pressed(ctx)
 }
 
 func (b *bench) cores(ctx context.Context) error {

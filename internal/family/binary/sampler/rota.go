@@ -25,8 +25,8 @@ type rota struct {
 	patience int
 }
 
-// Once a searched step's search takes as long as costlySearch steps, searches get searchAllowance for each step of either sort.
-const costlySearch, searchAllowance = 4, 2
+// For each step of either sort, searches may take as long as searchAllowance of the model's cheapest steps.
+const searchAllowance = 4
 
 const longestUnwatched, leastPatience = 1024, 8192
 
@@ -58,9 +58,9 @@ func (c *Chain) reviewRota() {
 	if spent < max(r.patience, round, leastPatience) {
 		return
 	}
-	search := float64(r.work) * state.WorkSeconds / (float64(r.trials) * c.StepSeconds())
-	if r.searched, r.timetabled = longestUnwatched, 0; search > costlySearch {
-		r.searched = 1 + int(float64(round)*searchAllowance/search)
+	allowed := searchAllowance * float64(r.trials) * StepSeconds(c.model, 0) / state.WorkSeconds
+	if r.searched, r.timetabled = longestUnwatched, 0; float64(r.work) > allowed {
+		r.searched = 1 + int(float64(round)*allowed/float64(r.work))
 		r.timetabled = round - r.searched
 	}
 	r.restart()

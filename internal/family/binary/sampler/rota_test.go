@@ -68,7 +68,7 @@ func TestABoundCostsAFewStepsHoweverHardItBinds(t *testing.T) {
 		before := chain.BoundWork()
 		chain.Run(steps)
 		cost := float64(chain.BoundWork()-before) * state.WorkSeconds / (steps * chain.StepSeconds())
-		if chain.graph.Ties() < 5*nodes/2 || cost > costlySearch {
+		if chain.graph.Ties() < 5*nodes/2 || cost > 5 {
 			t.Errorf("with %d nodes and %d ties, the bound costs %.1f steps for each", nodes, chain.graph.Ties(), cost)
 		}
 		chain.SetCoefficients([]float64{math.Log(1 / float64(nodes)), 0, 0})
