@@ -108,6 +108,7 @@ func (c *Chain) Tune(steps int) {
 	c.stopContinuousTime()
 	c.Run(steps / 2)
 	trial := max(64, steps/8)
+	c.searchNext(2 * trial)
 	births := c.acceptance(BirthAndDeath, trial)
 	dense, twoPaths := c.acceptance(AnyPair, trial) > births, c.twoPathsPerPair()
 	closingsAreRare := mix[TwoPath] > 0 && twoPaths <= 0.2

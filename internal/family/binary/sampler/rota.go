@@ -33,6 +33,16 @@ const longestUnwatched, leastPatience = 1024, 8192
 // restart has the shares chosen again soon.
 func (r *rota) restart() { r.trials, r.steps, r.work, r.patience = 0, 0, 0, 0 }
 
+// searchNext makes so many steps searched ones, whose refusals say more of the model.
+func (c *Chain) searchNext(steps int) {
+	if c.constraints.timetable != nil {
+		c.nextStretch()
+	}
+	if r := &c.rota; c.constraints.bound != nil {
+		r.left, r.trials, r.steps = r.left+steps, r.trials+steps, r.steps+steps
+	}
+}
+
 // nextStretch is called when a stretch of steps of one sort has ended.
 func (c *Chain) nextStretch() {
 	f, r := &c.constraints, &c.rota

@@ -12,9 +12,7 @@ import (
 
 // pinRota fixes the lengths of a bounded chain's stretches.
 func pinRota(c *Chain, searched, timetabled int) {
-	if c.constraints.timetable != nil {
-		c.nextStretch()
-	}
+	c.searchNext(0)
 	c.rota.searched, c.rota.timetabled, c.rota.left, c.rota.patience = searched, timetabled, searched, math.MaxInt
 }
 
