@@ -31,6 +31,7 @@ type births struct {
 	returning, closing float64
 	// logZero is the base's log density at 0.
 	logZero float64
+	ahead   ahead
 }
 
 // birth is how the ties of one class are proposed. Their weight follows the tilted base, but is never zero.
@@ -62,6 +63,7 @@ func (m *Model) closes() bool {
 // without the dependent terms.
 func (b *births) follow(coefficients []float64) (ties float64) {
 	m, h := b.model, b.model.habits()
+	b.ahead.hasFar = false
 	var shared trend
 	for _, t := range m.coupled {
 		for s := t.first; s < t.first+len(t.Names) && t.untabled; s++ {
@@ -111,12 +113,12 @@ func (b *births) drawPair(s *State, random *rng.Stream) (p pair, drawn bool) {
 	var i, j int32
 	switch choice := random.Float64(); {
 	case choice >= b.returning+b.closing:
-		return b.drawFar(random)
+		return b.nextFar(s, random)
 	case choice >= b.returning:
 		middle, sides := random.Below(s.n), s.sides()
-		first, second := sides[random.Below(len(sides))].links[middle], sides[random.Below(len(sides))].links[middle]
+		first, second := sides[random.Below(len(sides))].rows[middle].links, sides[random.Below(len(sides))].rows[middle].links
 		if len(first) > 0 && len(second) > 0 {
-			i, j = int32(first[random.Below(len(first))].node), int32(second[random.Below(len(second))].node)
+			i, j = first[random.Below(len(first))].node, second[random.Below(len(second))].node
 		}
 	case len(b.ties) > 0:
 		tie := b.ties[random.Below(len(b.ties))]
@@ -125,7 +127,9 @@ func (b *births) drawPair(s *State, random *rng.Stream) (p pair, drawn bool) {
 	if !b.model.isFree(i, j) {
 		return p, false
 	}
-	return b.pair(i, j), true
+	p = b.pair(i, j)
+	s.fetch(p)
+	return p, true
 }
 
 // logBalance is what a new tie's log ratio gains from its proposal, among so many other ties.
@@ -144,7 +148,7 @@ func (b *births) logBalance(s *State, p pair, weight float64, others int) float6
 		for a, first := range sides {
 			for c, second := range sides {
 				eachShared(first, i, second, j, func(middle int, _, _ float64) bool {
-					chance += share / float64(len(sides[len(sides)-1-a].links[middle])*len(sides[len(sides)-1-c].links[middle]))
+					chance += share / float64(len(sides[len(sides)-1-a].rows[middle].links)*len(sides[len(sides)-1-c].rows[middle].links))
 					return true
 				})
 			}
@@ -186,7 +190,7 @@ func (c *Chain) stepAmongTies() {
 	if len(b.ties) == 0 {
 		return
 	}
-	at, last := c.random.Below(len(b.ties)), len(b.ties)-1
+	at, last := b.nextTie(c.state, c.random), len(b.ties)-1
 	p := b.ties[at]
 	from := c.state.At(int(p.i), int(p.j))
 	switch c.expand(p); {

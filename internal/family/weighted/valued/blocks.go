@@ -119,11 +119,13 @@ func (b *blocks) usual(i, j int32) int32 {
 }
 
 // pair returns two nodes that can be tied, in the network's order and with their class.
-func (b *blocks) pair(i, j int32) pair {
+func (b *blocks) pair(i, j int32) pair { return b.pairOr(i, j, b.usual(i, j)) }
+
+// pairOr is pair for nodes whose class is known, unless they are singled.
+func (b *blocks) pairOr(i, j, class int32) pair {
 	p := b.ordered(i, j)
-	class, singled := b.singled[p]
-	if !singled {
-		class = b.usual(i, j)
+	if own, singled := b.singled[p]; singled {
+		class = own
 	}
 	return pair{p.From, p.To, class}
 }
@@ -135,7 +137,7 @@ func (b *blocks) draw(class int32, random *rng.Stream) pair {
 	senders, receivers := b.members[chosen.from], b.members[chosen.to]
 	for {
 		if i, j := senders[random.Below(len(senders))], receivers[random.Below(len(receivers))]; i != j {
-			return b.pair(i, j)
+			return b.pairOr(i, j, class)
 		}
 	}
 }

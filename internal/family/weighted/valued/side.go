@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	lines "ergmlab/internal/family/binary/block"
 )
 
 // Side is the matrix by rows, or by columns. It holds every weight or, if sparse, only the ties.
@@ -13,9 +15,18 @@ type Side struct {
 	// tied marks the non-zero weights, in rows of so many words.
 	tied  []uint64
 	words int
-	// links stands in for all three in a sparse side. Each node's are in order.
-	links [][]link
-	marks []marks
+	// rows stands in for weights and tied in a sparse side.
+	rows []row
+}
+
+// row is one node's ties, in three cache lines that can be fetched without a look-up.
+type row struct {
+	// links are in order. They lie in room until they outgrow it.
+	links []link
+	marks marks
+	// head only gives the first line an address to fetch.
+	head int32
+	room [8]link
 }
 
 // marks holds a bit for each of a node's partners, which others may share. Most pairs show by
@@ -24,22 +35,22 @@ type marks [4]uint64
 
 func (m *marks) add(node int) { m[node>>6&3] |= 1 << (node & 63) }
 
+func (m *marks) mayHold(node int) bool { return m[node>>6&3]>>(node&63)&1 != 0 }
+
 func (m *marks) meet(other *marks) bool {
 	return m[0]&other[0]|m[1]&other[1]|m[2]&other[2]|m[3]&other[3] != 0
 }
 
 type link struct {
-	node   int
+	node   int32
 	weight float64
 }
 
 func newSide(n int, sparse bool) *Side {
 	if sparse {
-		// Short rows lie in one array, until they outgrow their room.
-		const room = 8
-		s, all := &Side{Sums: make([]float64, n), links: make([][]link, n), marks: make([]marks, n)}, make([]link, room*n)
-		for v := range s.links {
-			s.links[v] = all[room*v : room*v : room*(v+1)]
+		s := &Side{Sums: make([]float64, n), rows: make([]row, n)}
+		for v := range s.rows {
+			s.rows[v].links = s.rows[v].room[:0]
 		}
 		return s
 	}
@@ -53,7 +64,7 @@ func (s *Side) Row(node int) []float64 { return s.weights[node*len(s.Sums):][:le
 func (s *Side) ties(node int) []uint64 { return s.tied[node*s.words:][:s.words] }
 
 // seek finds where a node's link is, or would be.
-func seek(links []link, node int) (at int, found bool) {
+func seek(links []link, node int32) (at int, found bool) {
 	for end := len(links); end-at > 8; {
 		if middle := (at + end) / 2; links[middle].node <= node {
 			at = middle
@@ -67,44 +78,52 @@ func seek(links []link, node int) (at int, found bool) {
 	return at, at < len(links) && links[at].node == node
 }
 
+// fetch starts to bring a sparse side's row into the cache.
+func (s *Side) fetch(node int32) {
+	own := &s.rows[node]
+	lines.Fetch(&own.head, &own.room[0].node, &own.room[4].node, &own.head)
+}
+
 func (s *Side) at(i, j int) float64 {
-	if s.links == nil {
+	if s.rows == nil {
 		return s.weights[i*len(s.Sums)+j]
 	}
-	if at, found := seek(s.links[i], j); found {
-		return s.links[i][at].weight
+	if own := &s.rows[i]; own.marks.mayHold(j) {
+		if at, found := seek(own.links, int32(j)); found {
+			return own.links[at].weight
+		}
 	}
 	return 0
 }
 
 func (s *Side) set(i, j int, from, to float64) {
 	s.Sums[i] += to - from
-	if s.links == nil {
+	if s.rows == nil {
 		if s.weights[i*len(s.Sums)+j] = to; (from == 0) != (to == 0) {
 			s.tied[i*s.words+j>>6] ^= 1 << (j & 63)
 		}
 		return
 	}
-	switch at, found := seek(s.links[i], j); {
+	switch at, found := seek(s.rows[i].links, int32(j)); {
 	case found && to == 0:
-		s.links[i], s.marks[i] = slices.Delete(s.links[i], at, at+1), marks{}
-		for _, l := range s.links[i] {
-			s.marks[i].add(l.node)
+		s.rows[i].links, s.rows[i].marks = slices.Delete(s.rows[i].links, at, at+1), marks{}
+		for _, l := range s.rows[i].links {
+			s.rows[i].marks.add(int(l.node))
 		}
 	case found:
-		s.links[i][at].weight = to
+		s.rows[i].links[at].weight = to
 	case to != 0:
-		s.links[i] = slices.Insert(s.links[i], at, link{j, to})
-		s.marks[i].add(j)
+		s.rows[i].links = slices.Insert(s.rows[i].links, at, link{int32(j), to})
+		s.rows[i].marks.add(j)
 	}
 }
 
 // partners yields, in order, the nodes with which one has a tie, and the weights.
 func (s *Side) partners(node int) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
-		if s.links != nil {
-			for _, l := range s.links[node] {
-				if !yield(l.node, l.weight) {
+		if s.rows != nil {
+			for _, l := range s.rows[node].links {
+				if !yield(int(l.node), l.weight) {
 					return
 				}
 			}
@@ -121,9 +140,9 @@ func (s *Side) partners(node int) iter.Seq2[int, float64] {
 // eachShared visits the nodes that are tied to a on one side and to b on another, with both
 // weights, until visit returns false.
 func eachShared(first *Side, a int, second *Side, b int, visit func(node int, x, y float64) bool) {
-	if first.links != nil {
-		if first.marks[a].meet(&second.marks[b]) {
-			eachSharedLink(first.links[a], second.links[b], visit)
+	if first.rows != nil {
+		if first.rows[a].marks.meet(&second.rows[b].marks) {
+			eachSharedLink(first.rows[a].links, second.rows[b].links, visit)
 		}
 		return
 	}
@@ -143,7 +162,7 @@ func eachSharedLink(first, second []link, visit func(node int, x, y float64) boo
 	for len(first) > 0 && len(second) > 0 {
 		switch x, y := first[0], second[0]; {
 		case x.node == y.node:
-			if !visit(x.node, x.weight, y.weight) {
+			if !visit(int(x.node), x.weight, y.weight) {
 				return
 			}
 			first, second = first[1:], second[1:]

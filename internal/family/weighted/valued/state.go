@@ -66,7 +66,15 @@ func (s *State) Directed() bool { return s.Out != s.In }
 // At is the weight from i to j.
 func (s *State) At(i, j int) float64 { return s.Out.at(i, j) }
 
-func (s *State) sparse() bool { return s.Out.links != nil }
+func (s *State) sparse() bool { return s.Out.rows != nil }
+
+// fetch starts to bring in what a step on a pair of a sparse state will read.
+func (s *State) fetch(p pair) {
+	for _, side := range s.sides() {
+		side.fetch(p.i)
+		side.fetch(p.j)
+	}
+}
 
 // sides lists Out and, if it is another, In.
 func (s *State) sides() []*Side {
