@@ -29,10 +29,10 @@ type bench struct {
 	rscript string
 	seeds   int
 	// patience is the CPU seconds after which one of R's fits counts as failed.
-	patience int
-	only     *regexp.Regexp
-	largest  int
-	folder   string
+	patience      int
+	only          *regexp.Regexp
+	largest, huge int
+	folder        string
 	// corpusFolder holds real networks that cannot be bundled.
 	corpusFolder string
 	// listsFolder holds lists of networks with R's fits, and alliances is btergm's file of that name.
@@ -49,7 +49,7 @@ type section struct {
 
 var sections = []section{
 	{"fits", (*bench).fits}, {"sampler", (*bench).sampler}, {"quick", (*bench).quick}, {"bound", (*bench).bound},
-	{"cores", (*bench).cores}, {"scale", (*bench).scale}, {"ways", (*bench).ways},
+	{"cores", (*bench).cores}, {"scale", (*bench).scale}, {"copies", (*bench).copies}, {"million", (*bench).million}, {"ways", (*bench).ways},
 	{"corpus", (*bench).corpus}, {"several", (*bench).several}, {"bayes", (*bench).bayes}, {"weighted", (*bench).weighted}, {"profile", (*bench).profile},
 }
 
@@ -59,12 +59,13 @@ func main() {
 	flag.IntVar(&b.seeds, "seeds", 6, "R's seeds for each whole fit; ours has three times as many")
 	flag.IntVar(&b.patience, "patience", 200, "CPU seconds after which one of R's fits is stopped and left out")
 	flag.IntVar(&b.largest, "largest", 100_000, "nodes of the largest network in the scale section")
+	flag.IntVar(&b.huge, "huge", 1_000_000, "nodes of the networks in the million section, which runs only if it is named")
 	flag.StringVar(&b.corpusFolder, "corpus", "", "a folder of real networks with their corpus.json; without it that section is left out")
 	flag.StringVar(&b.listsFolder, "lists", "", "a folder of lists of networks with their fits.json; without it those rows are left out")
 	flag.StringVar(&b.alliances, "alliances", "", "btergm's alliances.RData; without it that row is left out")
 	only := flag.String("only", "", "run only the rows whose name matches this regular expression")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: go run ./bench [flags] [fits] [sampler] [quick] [bound] [cores] [scale] [ways] [corpus] [several] [bayes] [weighted] [profile]")
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench [flags] [fits] [sampler] [quick] [bound] [cores] [scale] [copies] [million] [ways] [corpus] [several] [bayes] [weighted] [profile]")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
@@ -91,7 +92,7 @@ func (b *bench) run(only string, chosen []string) (err error) {
 	defer stop()
 	fmt.Printf("ergmlab %s, %s, %s/%s, %d cores\n", analysis.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	for _, s := range sections {
-		if len(chosen) == 0 && s.name != "profile" || slices.Contains(chosen, s.name) {
+		if len(chosen) == 0 && s.name != "profile" && s.name != "million" || slices.Contains(chosen, s.name) {
 			if err := s.run(b, ctx); err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}

@@ -69,19 +69,54 @@ func withGaps(whole *network.Network) *network.Network {
 	return net
 }
 
-const groupedFormula = `edges + nodematch("group") + gwesp(0.25, fixed = TRUE)`
+// copied returns disjoint copies of a network, numbered in the attribute copy.
+func copied(one *network.Network, copies int) *network.Network {
+	net, numbers := network.Empty(copies*one.Size()), network.Attribute{Name: "copy", Kind: network.Numeric}
+	for at := range copies {
+		first := int32(at * one.Size())
+		for _, tie := range one.Ties {
+			net.Ties = append(net.Ties, network.Tie{From: first + tie.From, To: first + tie.To})
+		}
+		numbers.Numbers = append(numbers.Numbers, slices.Repeat([]float64{float64(at)}, one.Size())...)
+	}
+	for _, a := range one.Attributes {
+		a.Numbers, a.Texts = slices.Repeat(a.Numbers, copies), slices.Repeat(a.Texts, copies)
+		net.Attributes = append(net.Attributes, a)
+	}
+	net.Directed, net.Attributes = one.Directed, append(net.Attributes, numbers)
+	return net
+}
 
-// grouped returns a network of ten groups with a mean degree near 6.4, and the coefficients
-// that drew it. Both the ties and the triangles of a node stay level as n grows.
-func grouped(ctx context.Context, n int) (*network.Network, []float64, error) {
+const (
+	groupedFormula  = `edges + nodematch("group") + gwesp(0.25, fixed = TRUE)`
+	directedFormula = groupedFormula + " + mutual"
+)
+
+func groupedNodes(n int) *network.Network {
 	net, groups := network.Empty(n), make([]float64, n)
 	for v := range groups {
 		groups[v] = float64(v % 10)
 	}
 	net.Attributes = []network.Attribute{{Name: "group", Kind: network.Numeric, Numbers: groups}}
+	return net
+}
+
+// grouped returns a network of ten groups with a mean degree near 6.4, and the coefficients
+// that drew it. Both the ties and the triangles of a node stay level as n grows.
+func grouped(ctx context.Context, n int) (*network.Network, []float64, error) {
 	logNodes := math.Log(float64(n))
 	truth := []float64{1.15 + 70/float64(n) - logNodes, 2, (logNodes - 5.3) / 3}
-	net, err := drawn(ctx, net, groupedFormula, truth, 3*n)
+	net, err := drawn(ctx, groupedNodes(n), groupedFormula, truth, 3*n)
+	return net, truth, err
+}
+
+// groupedDirected is grouped with about three ties out of each node, of which a sixth are returned.
+// Its closure stays fixed: one that grew with n would gather the ties into mutual cliques.
+func groupedDirected(ctx context.Context, n int) (*network.Network, []float64, error) {
+	nodes, logNodes := groupedNodes(n), math.Log(float64(n))
+	nodes.Directed = true
+	truth := []float64{0.42 - logNodes, 2, 0.75, logNodes - 3.35}
+	net, err := drawn(ctx, nodes, directedFormula, truth, 3*n)
 	return net, truth, err
 }
 
@@ -95,7 +130,8 @@ func drawn(ctx context.Context, nodes *network.Network, formula string, coeffici
 	if err != nil {
 		return nil, err
 	}
-	err = mcmc.Advance(ctx, chain, 200*roughTies)
+	chain.Tune(5 * roughTies)
+	err = mcmc.Advance(ctx, chain, 60*roughTies)
 	return chain.Network(), err
 }
 

@@ -7,13 +7,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"ergmlab/internal/analysis/fit"
+	"ergmlab/internal/data/network"
 )
 
 // usage is what one run of the command took.
@@ -27,6 +30,7 @@ func (b *bench) timeCommand(ctx context.Context, arguments ...string) ([]byte, u
 	}
 	var complaints strings.Builder
 	command.Stderr = &complaints
+	forgetPeak()
 	start := time.Now()
 	output, err := command.Output()
 	if err != nil {
@@ -38,6 +42,12 @@ func (b *bench) timeCommand(ctx context.Context, arguments ...string) ([]byte, u
 		megabytes /= 1024
 	}
 	return output, usage{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), megabytes}, nil
+}
+
+// forgetPeak lowers this process's peak memory, which Linux would pass on to a child as its own.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // only Linux has it, or needs it
 }
 
 // scaleTask is a command that is timed on networks of every size.
@@ -91,14 +101,106 @@ func (b *bench) scale(ctx context.Context) error {
 	return nil
 }
 
+// fitBy runs the command's fit on two cores.
+func (b *bench) fitBy(ctx context.Context, files []string, settings ...string) ([]byte, usage, error) {
+	return b.timeCommand(ctx, slices.Concat([]string{"fit", "--threads=2", "--json"}, files, settings)...)
+}
+
+// million makes the largest fits, which are too long for a run of every section.
+func (b *bench) million(ctx context.Context) error {
+	heading("The largest fits", "Fit", "Nodes", "Ties", "Wall s", "CPU s", "Peak MB", "Furthest from the truth, in standard errors")
+	for _, model := range []struct {
+		name, formula string
+		draw          func(context.Context, int) (*network.Network, []float64, error)
+	}{{"Undirected", groupedFormula, grouped}, {"Directed", directedFormula, groupedDirected}} {
+		name := func(k string) string { return model.name + ", k = " + k }
+		bounds := slices.DeleteFunc([]string{"none", "observed"}, func(k string) bool { return !b.only.MatchString(name(k)) })
+		if len(bounds) == 0 {
+			continue
+		}
+		net, truth, err := model.draw(ctx, b.huge)
+		if err != nil {
+			return err
+		}
+		files, err := b.save(net)
+		if err != nil {
+			return err
+		}
+		for _, k := range bounds {
+			output, took, err := b.fitBy(ctx, files, "--formula="+model.formula, "--k="+k)
+			if err != nil {
+				return err
+			}
+			row(name(k), fmt.Sprint(b.huge), fmt.Sprint(len(net.Ties)), figure(took.wall), figure(took.cpu), figure(took.megabytes), furthest(output, truth))
+		}
+	}
+	return nil
+}
+
+// copies fits a school alone, and ten disjoint copies of it as one network. Where no tie may join two
+// copies, the estimate is the school's own.
+func (b *bench) copies(ctx context.Context) error {
+	const formula = "--formula=" + homophily + closure
+	heading("Ten copies of a school: "+homophily+closure, "Fit", "Nodes", "Ties", "Wall s", "CPU s", "Peak MB", "Growth in CPU time", "Furthest from the school's own, in standard errors")
+	for _, name := range []string{"faux.mesa.high", "faux.magnolia.high"} {
+		if !b.only.MatchString(name) {
+			continue
+		}
+		school, err := b.network(ctx, name)
+		if err != nil {
+			return err
+		}
+		var alone usage
+		var estimate []float64
+		for _, c := range []struct {
+			name, constraints string
+			copies            int
+		}{{"alone", "", 1}, {"ten copies, kept apart", `blockdiag("copy")`, 10}, {"ten copies, free to be tied", "", 10}} {
+			net := copied(school, c.copies)
+			files, err := b.save(net)
+			if err != nil {
+				return err
+			}
+			output, took, err := b.fitBy(ctx, files, formula, "--k=none", "--constraints="+c.constraints)
+			if err != nil {
+				return err
+			}
+			distance := "–"
+			if c.copies == 1 {
+				alone, estimate = took, estimates(output)
+			} else if c.constraints != "" {
+				distance = furthest(output, estimate)
+			}
+			row(name+", "+c.name, fmt.Sprint(net.Size()), fmt.Sprint(len(net.Ties)), figure(took.wall), figure(took.cpu), figure(took.megabytes), figure(took.cpu/alone.cpu), distance)
+		}
+	}
+	return nil
+}
+
+// coefficientsOf finds none unless the output is a fit's.
+func coefficientsOf(output []byte) []fit.Coefficient {
+	var result fit.Result
+	if json.Unmarshal(output, &result) != nil {
+		return nil
+	}
+	return result.Coefficients
+}
+
+func estimates(output []byte) (values []float64) {
+	for _, c := range coefficientsOf(output) {
+		values = append(values, float64(c.Estimate))
+	}
+	return values
+}
+
 // furthest is the largest distance of an estimate from its true value, if the output holds them all.
 func furthest(output []byte, truth []float64) string {
-	var result fit.Result
-	if json.Unmarshal(output, &result) != nil || len(result.Coefficients) != len(truth) {
+	coefficients := coefficientsOf(output)
+	if len(coefficients) != len(truth) {
 		return "–"
 	}
 	distance := 0.0
-	for at, c := range result.Coefficients {
+	for at, c := range coefficients {
 		distance = max(distance, math.Abs((float64(c.Estimate)-truth[at])/float64(c.StdError)))
 	}
 	return fmt.Sprintf("%.1f", distance)
