@@ -26,7 +26,7 @@ type pressedTask struct {
 
 const halves = `edges + nodefactor("half") + nodematch("half")`
 
-// A random graph has a 4-core from a mean degree of 5.15, and an 11-core from 16.2.
+// A random graph has a 4-core from a mean degree of 5.15, and an 11-core from 15.6.
 var pressedTasks = []pressedTask{
 	{name: "Mean degree 5.6", formula: halves, k: 3, coef: func(l float64) []float64 { return []float64{math.Log(5.6) - l, 0, 0} }},
 	{name: "Mean degree 10", formula: halves, k: 3, coef: func(l float64) []float64 { return []float64{math.Log(10) - l, 0, 0} }},
