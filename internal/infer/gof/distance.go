@@ -42,9 +42,9 @@ func (p *Profiler) sampled(m *Measure) float64 {
 // distances counts pairs by the length of their shortest path, along ties' directions.
 func (p *Profiler) distances(ctx context.Context, net *network.Network, skeleton *network.Skeleton, profile *Profile) (Distribution, error) {
 	d := Distribution{Measure: Measure{ID: Distance, Title: "Geodesic distance", Unit: "pairs", Endless: true}}
-	weight, s := p.sampled(&d.Measure)/2, newSearch(net.Size(), skeleton.Neighbours)
+	weight, s := p.sampled(&d.Measure)/2, newSearch(net, skeleton.Neighbours)
 	if net.Directed {
-		weight, s.onward, s.back = 2*weight, receivers(net), senders(net)
+		weight, s.onward = 2*weight, receivers(net)
 	}
 	for sources := range slices.Chunk(p.sources, batch) {
 		if ctx.Err() != nil {
@@ -63,34 +63,21 @@ func (p *Profiler) distances(ctx context.Context, net *network.Network, skeleton
 }
 
 func receivers(net *network.Network) func(int32) []int32 {
-	return listed(net, func(t network.Tie) (int32, int32) { return t.From, t.To })
-}
-
-func senders(net *network.Network) func(int32) []int32 {
-	return listed(net, func(t network.Tie) (int32, int32) { return t.To, t.From })
-}
-
-// listed groups one end of each tie by the other.
-func listed(net *network.Network, ends func(network.Tie) (at, other int32)) func(int32) []int32 {
-	starts, all := make([]int32, net.Size()+2), make([]int32, len(net.Ties))
-	for _, t := range net.Ties {
-		v, _ := ends(t)
-		starts[v+2]++
+	starts, all := make([]int32, net.Size()+1), make([]int32, len(net.Ties))
+	for at, t := range net.Ties {
+		starts[t.From+1]++
+		all[at] = t.To
 	}
 	for v := range net.Size() {
-		starts[v+2] += starts[v+1]
-	}
-	for _, t := range net.Ties {
-		v, other := ends(t)
-		all[starts[v+1]] = other
-		starts[v+1]++
+		starts[v+1] += starts[v]
 	}
 	return func(v int32) []int32 { return all[starts[v]:starts[v+1]] }
 }
 
 // search runs many breadth-first searches at once (Then and others 2014).
 type search struct {
-	onward, back func(int32) []int32
+	net    *network.Network
+	onward func(int32) []int32
 	// Each node has a bit for each search that has seen it, and for each that comes to it in this step.
 	seen, arriving []uint64
 	// reached[d-1] is the number of pairs found at distance d.
@@ -98,9 +85,10 @@ type search struct {
 	front, next []int32
 }
 
-func newSearch(nodes int, neighbours func(int32) []int32) *search {
+func newSearch(net *network.Network, onward func(int32) []int32) *search {
+	nodes := net.Size()
 	return &search{
-		onward: neighbours, back: neighbours, seen: make([]uint64, nodes), arriving: make([]uint64, nodes),
+		net: net, onward: onward, seen: make([]uint64, nodes), arriving: make([]uint64, nodes),
 		front: make([]int32, 0, nodes), next: make([]int32, 0, nodes),
 	}
 }
@@ -112,9 +100,9 @@ func (s *search) run(sources []int32) {
 		s.seen[v] = 1 << bit
 	}
 	for step := 0; ; step++ {
-		// A wide front is sooner met from all nodes in their order than followed (Beamer, Asanović and Patterson 2012).
-		if s.next = s.next[:0]; 5*len(s.front) > len(s.seen) {
-			s.meetFront()
+		// Past a wide front, it is quicker to take all ties in their order, without a branch.
+		if s.next = s.next[:0]; 8*len(s.front) > len(s.seen) {
+			s.followAll()
 		} else {
 			s.followFront()
 		}
@@ -134,29 +122,28 @@ func (s *search) run(sources []int32) {
 func (s *search) followFront() {
 	for _, v := range s.front {
 		for _, u := range s.onward(v) {
-			s.arrive(u, s.seen[v])
+			if fresh := s.seen[v] &^ s.seen[u]; fresh != 0 {
+				if s.arriving[u] == 0 {
+					s.next = append(s.next, u)
+				}
+				s.arriving[u] |= fresh
+			}
 		}
 	}
 }
 
-func (s *search) meetFront() {
-	seen := s.seen
-	for u := range int32(len(seen)) {
-		var searches uint64
-		for _, v := range s.back(u) {
-			searches |= seen[v]
+func (s *search) followAll() {
+	seen, arriving := s.seen, s.arriving
+	for _, t := range s.net.Ties {
+		arriving[t.To] |= seen[t.From]
+		if !s.net.Directed {
+			arriving[t.From] |= seen[t.To]
 		}
-		s.arrive(u, searches)
 	}
-}
-
-// arrive lets those searches come to a node that have not yet seen it.
-func (s *search) arrive(u int32, searches uint64) {
-	if fresh := searches &^ s.seen[u]; fresh != 0 {
-		if s.arriving[u] == 0 {
-			s.next = append(s.next, u)
+	for u := range arriving {
+		if arriving[u] &^= seen[u]; arriving[u] != 0 {
+			s.next = append(s.next, int32(u))
 		}
-		s.arriving[u] |= fresh
 	}
 }
 
