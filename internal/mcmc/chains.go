@@ -32,7 +32,9 @@ type Chains struct {
 	burnIn   int
 	// dispersed is set while the chains have yet to come in from far starts.
 	dispersed bool
-	mayEscape bool
+	// justArrived is set from then until they have adapted their proposals to where they are.
+	justArrived bool
+	mayEscape   bool
 	// stepWork is the work of a step in the latest segments.
 	stepWork float64
 }
@@ -154,6 +156,7 @@ func (r *Run) extend(ctx context.Context, extensions ...extension) error {
 		work[t.Chains] += t.made.Work
 		steps[t.Chains] += float64(max(1, len(t.made.Records)/t.recorded.Dim)) * float64(t.recorded.Interval)
 		t.stepWork = max(1e-9, work[t.Chains]/steps[t.Chains])
+		t.justArrived = false
 		r.Charge(t.made.Work)
 	}
 	for _, t := range tasks {
@@ -178,7 +181,7 @@ func (c *Chains) record(ctx context.Context, chain, records int, allowance float
 		made, err := c.chains[chain].segment(ctx, c.Target, batch*interval, allowance-all.Work, func(r *Runner, s *segment) (err error) {
 			s.Records = make([]float64, 0, batch*dim)
 			// Proposals adapt until the chains are equilibrated, and are fixed afterwards.
-			if !r.tuned || !c.Equilibrated && c.Visit == nil {
+			if !r.tuned || c.justArrived && done == 0 || !c.Equilibrated && c.Visit == nil {
 				r.Adapt()
 			}
 			for at := 0; at < batch && err == nil; at++ {

@@ -103,7 +103,7 @@ func (c *Chains) judge(first bool) {
 	kept := c.Draws()
 	_, time := kept.Slowest()
 	if c.Equilibrated = kept.Steps() >= leastTimes*time; c.Equilibrated {
-		c.Time, c.dispersed = time, false
+		c.Time, c.justArrived, c.dispersed = time, c.dispersed, false
 	} else {
 		// Short runs understate the time, so it may fall only by half.
 		c.Time = max(time, c.Time/2)

@@ -37,6 +37,7 @@ type Chain struct {
 	logs    logTable
 
 	continuousTime continuousTime
+	scan           scan
 
 	mix      Mix
 	schedule []turn
@@ -45,8 +46,8 @@ type Chain struct {
 	// The chain is at schedule[turn], and has made done of that turn's steps.
 	turn, done int
 	accepted   int
-	// extraToggles counts those beyond one a step.
-	extraToggles int
+	// extraSteps is the work so far beyond that of one toggle a step, in such steps.
+	extraSteps int
 
 	bias      family.Bias
 	logWeight float64
@@ -98,6 +99,9 @@ func (c *Chain) SetCoefficients(coefficients []float64) {
 	if c.mix[runContinuously] > 0 {
 		c.continuousTime.weigh(&c.births)
 	}
+	if c.mix[scanPairs] > 0 {
+		c.weighOffers()
+	}
 }
 
 // SetBias multiplies the distribution by a bias, which may change between calls of Run, or by none if nil.
@@ -120,9 +124,9 @@ func (c *Chain) BoundWork() int {
 	return c.constraints.bound.Work() + c.rota.timetable.Work()
 }
 
-// TakeExtraToggles counts the ties that proposals have changed since the last call, beyond one a step.
-func (c *Chain) TakeExtraToggles() (count int) {
-	count, c.extraToggles = c.extraToggles, 0
+// TakeExtraSteps is the work since the last call beyond that of one toggle a step, in such steps. It can be negative.
+func (c *Chain) TakeExtraSteps() (count int) {
+	count, c.extraSteps = c.extraSteps, 0
 	return count
 }
 
@@ -135,14 +139,14 @@ func Sweep(m *model.Model) int {
 	return 2*(len(m.Network.Ties)-setAside(m)) + 16
 }
 
-// Run makes a number of steps. Each is one proposal, accepted or not; in the continuous-time sampler, one on average.
+// Run makes a number of steps. Each is one proposal, accepted or not; in the continuous-time sampler and the scan, about one on average.
 func (c *Chain) Run(steps int) {
 	if c.bias != nil {
 		c.logWeight = c.bias.LogWeight(c.tracker.Statistics)
 	}
 	for steps > 0 {
 		if c.mix[runContinuously] > 0 && c.graph.Ties() > c.continuousTime.mostTies {
-			c.stopContinuousTime()
+			c.resumeDefaultMix()
 		}
 		now := c.schedule[c.turn]
 		count := min(steps, now.steps-c.done, c.rota.left)

@@ -47,14 +47,6 @@ func (c *Chain) startContinuousTime(chosen rates) {
 	c.setMix(Mix{runContinuously: 4096})
 }
 
-// stopContinuousTime must come before any change to the graph that the continuous-time sampler does not make.
-func (c *Chain) stopContinuousTime() {
-	if c.mix[runContinuously] > 0 {
-		c.continuousTime = continuousTime{}
-		c.setMix(defaultMix(c.model))
-	}
-}
-
 func (c *Chain) runContinuously(steps int) {
 	r := &c.continuousTime
 	total := r.total()

@@ -82,7 +82,7 @@ func TestEachProposalMatchesTheExactCensus(t *testing.T) {
 	// Two-path toggles never leave the empty graph, so they ride with a little of another proposal.
 	mixes := map[string]Mix{
 		"birth and death": {BirthAndDeath: 1}, "any pair": {AnyPair: 1}, "tie-no-tie": {TieNoTie: 1},
-		"two-path": {TwoPath: 3, AnyPair: 1}, "continuous time": {BirthAndDeath: 1},
+		"two-path": {TwoPath: 3, AnyPair: 1}, "continuous time": {BirthAndDeath: 1}, "scan": {BirthAndDeath: 1},
 		"mixed":          {BirthAndDeath: turnSteps, TwoPath: turnSteps},
 		"join and leave": {JoinAndLeave: 3, AnyPair: 1}, "triangles": {TriangleBirthAndDeath: 3, AnyPair: 1},
 		"attach and detach": {AttachAndDetach: 6, AnyPair: 1},
@@ -98,6 +98,8 @@ func TestEachProposalMatchesTheExactCensus(t *testing.T) {
 				chain := newChain(t, network.Empty(table.N), "edges + triangle", "", table.K, coefficients...)
 				if chain.UseMix(mix); name == "continuous time" {
 					chain.startContinuousTime(rates{far: 3, closing: 4, logRarity: 100})
+				} else if name == "scan" {
+					useScan(chain)
 				}
 				cell := func() [2]float64 { return [2]float64(chain.Statistics()) }
 				if checkDistribution(t, chain, weights, 8000, 5*table.N*table.N+1, cell); table.K == 2 {
@@ -107,6 +109,11 @@ func TestEachProposalMatchesTheExactCensus(t *testing.T) {
 			})
 		}
 	}
+}
+
+func useScan(chain *Chain) {
+	chain.startScan()
+	chain.setMix(Mix{scanPairs: turnSteps})
 }
 
 func smallNetwork(n int, directed bool, firstMode int, ties ...network.Tie) *network.Network {
@@ -208,7 +215,10 @@ func TestChainsMatchEnumerationOnEverySupport(t *testing.T) {
 					logRarity: floats.Min(chain.births.logRarity[1:]),
 				})
 				check(16000)
-				if chain.stopContinuousTime(); mix[TwoPath] > 0 {
+				chain.resumeDefaultMix()
+				useScan(chain)
+				check(8000)
+				if chain.resumeDefaultMix(); mix[TwoPath] > 0 {
 					chain.UseMix(Mix{AnyPair: 2, JoinAndLeave: 3, TriangleBirthAndDeath: 2, AttachAndDetach: 4, MutualPair: mix[Reciprocate] / 2})
 					check(8000)
 				}
@@ -285,9 +295,9 @@ func TestLargeGraphHasItsLimitingMeans(t *testing.T) {
 	}
 }
 
-// Continuous time shares only the Metropolis test with the other proposals, so each checks the other
-// on networks too large to enumerate: sparse ones with hubs, whose lists outgrow their blocks.
-func TestContinuousTimeAgreesWithTheOtherProposals(t *testing.T) {
+// Continuous time and the scan share only the Metropolis test with the other proposals, so each checks the others
+// on networks too large to enumerate: sparse ones with hubs, whose lists outgrow their blocks and whose rows span several words.
+func TestSamplersAgreeOnLargerNetworks(t *testing.T) {
 	for _, c := range []struct {
 		nodes        int
 		directed     bool
@@ -296,6 +306,7 @@ func TestContinuousTimeAgreesWithTheOtherProposals(t *testing.T) {
 	}{
 		{4200, false, `edges + nodecov("x") + gwesp(0.3, fixed = TRUE)`, []float64{-9, 3.5, 0.9}},
 		{300, true, `edges + nodecov("x") + mutual + gwesp(0.3, fixed = TRUE)`, []float64{-6, 2.5, 2.5, 0.5}},
+		{192, false, `edges + nodecov("x") + gwesp(0.3, fixed = TRUE)`, []float64{-5.5, 2.5, 1}},
 	} {
 		t.Run(fmt.Sprint(c.nodes), func(t *testing.T) {
 			testenv.Long(t)
@@ -319,13 +330,20 @@ func TestContinuousTimeAgreesWithTheOtherProposals(t *testing.T) {
 			}
 			chain.Run(100 * c.nodes)
 			want := draw()
+			compare := func(sampler string) {
+				for s, got := range draw() {
+					if gap := math.Abs(got.Mean() - want[s].Mean()); gap > 4*math.Hypot(got.MeanError(), want[s].MeanError()) {
+						t.Errorf("%s averages %v in %s, and %v by births and deaths", chain.model.Names[s], got.Mean(), sampler, want[s].Mean())
+					}
+				}
+			}
 			if chain.startContinuousTime(chain.chooseRates(chain.mix)); chain.continuousTime.closing == 0 {
 				t.Fatal("no two-paths are closed in continuous time")
 			}
-			for s, got := range draw() {
-				if gap := math.Abs(got.Mean() - want[s].Mean()); gap > 4*math.Hypot(got.MeanError(), want[s].MeanError()) {
-					t.Errorf("%s averages %v, and %v in discrete time", chain.model.Names[s], got.Mean(), want[s].Mean())
-				}
+			compare("continuous time")
+			if chain.resumeDefaultMix(); !chain.graph.Large() {
+				useScan(chain)
+				compare("the scan")
 			}
 		})
 	}

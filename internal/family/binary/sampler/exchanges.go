@@ -190,7 +190,8 @@ func (c *Chain) tryReplacing(old, fresh []network.Tie, logHastings float64) bool
 		return false
 	}
 	copy(c.before, c.tracker.Statistics)
-	c.extraToggles += len(old) + len(fresh) - 1
+	// Most of these ties are changed and then restored.
+	c.extraSteps += 2 * (len(old) + len(fresh) - 1)
 	removed, added := old, fresh
 	if len(fresh) > 0 {
 		added = fresh[:len(fresh)-1]

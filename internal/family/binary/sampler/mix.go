@@ -30,6 +30,7 @@ const (
 	reverseCycle
 	tradeDegrees
 	runContinuously
+	scanPairs
 	proposalCount
 )
 
@@ -38,11 +39,18 @@ var proposals = [proposalCount]func(*Chain, int){
 	(*Chain).joinAndLeave, (*Chain).triangleBirthAndDeath, (*Chain).mutualPair, (*Chain).attachAndDetach,
 	(*Chain).listedPair, (*Chain).unobservedPair, (*Chain).moveTie, (*Chain).moveSeveralTies,
 	(*Chain).swapReceivers, (*Chain).rotateReceivers, (*Chain).reverseCycle, (*Chain).tradeDegrees, (*Chain).runContinuously,
+	(*Chain).scanPairs,
 }
 
 // Mix gives each proposal its number of steps in a round. Proposals take turns, so
 // that the processor need not guess which comes next.
 type Mix [proposalCount]int
+
+// drawsTies reports whether any of the proposals needs the graph's slots.
+func (m Mix) drawsTies() bool {
+	m[runContinuously], m[scanPairs], m[listedPair] = 0, 0, 0
+	return m != Mix{}
+}
 
 type turn struct {
 	propose func(*Chain, int)
@@ -57,8 +65,8 @@ func (c *Chain) UseMix(mix Mix) {
 
 func (c *Chain) setMix(mix Mix) {
 	c.mix, c.schedule, c.turn, c.done = mix, c.schedule[:0], 0, 0
-	c.graph.KeepSlots(mix[runContinuously] == 0)
-	c.constraints.skeleton.KeepSlots(mix[runContinuously] == 0)
+	c.graph.KeepSlots(mix.drawsTies())
+	c.constraints.skeleton.KeepSlots(mix.drawsTies())
 	for proposal, steps := range mix {
 		if steps > 0 {
 			c.schedule = append(c.schedule, turn{proposals[proposal], steps})
@@ -67,6 +75,14 @@ func (c *Chain) setMix(mix Mix) {
 }
 
 const turnSteps = 32
+
+// resumeDefaultMix must come before any change to the graph that no proposal makes.
+func (c *Chain) resumeDefaultMix() {
+	if c.mix[runContinuously]+c.mix[scanPairs] > 0 {
+		c.continuousTime, c.scan = continuousTime{}, scan{}
+		c.setMix(defaultMix(c.model))
+	}
+}
 
 // defaultMix holds every proposal that may help the model.
 func defaultMix(m *model.Model) Mix {
@@ -105,35 +121,36 @@ func (c *Chain) Tune(steps int) {
 		c.Run(steps)
 		return
 	}
-	c.stopContinuousTime()
+	c.resumeDefaultMix()
 	c.Run(steps / 2)
 	trial := max(64, steps/8)
 	c.searchNext(2 * trial)
 	births := c.acceptance(BirthAndDeath, trial)
 	dense, twoPaths := c.acceptance(AnyPair, trial) > births, c.twoPathsPerPair()
-	closingsAreRare := mix[TwoPath] > 0 && twoPaths <= 0.2
 	if mix[TwoPath] > 0 && births < stuckAcceptance && c.shareInTriangles() > clusteredShare {
 		mix[AttachAndDetach] = turnSteps / 4
 	}
+	// Where many pairs share a neighbour, few triangles stand alone.
 	clustered := mix[AttachAndDetach] > 0 && !dense && twoPaths <= 1.2
 	if clustered {
 		mix[JoinAndLeave], mix[TriangleBirthAndDeath], mix[MutualPair] = 6, 4, mix[Reciprocate]*3/4
 	}
-	if !dense && !clustered && c.aside == 0 && mix[listedPair] == 0 && len(c.model.Network.Ties)+c.graph.Ties() >= 2*continuousTimeTies && (c.graph.Large() || closingsAreRare) {
+	closingsAreRare := mix[TwoPath] > 0 && twoPaths <= 0.2
+	switch {
+	case c.scanPays(mix[TwoPath] > 0 && births < freeAcceptance):
+		c.startScan()
+		mix[BirthAndDeath], mix[TwoPath], mix[Reciprocate], mix[scanPairs] = 0, 0, 0, 2*turnSteps
+	case dense:
+		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
+	case !clustered && c.aside == 0 && mix[listedPair] == 0 && len(c.model.Network.Ties)+c.graph.Ties() >= 2*continuousTimeTies && (c.graph.Large() || closingsAreRare):
 		c.startContinuousTime(c.chooseRates(mix))
 		return
 	}
-	if dense {
-		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
-	}
-	// Where many pairs share a neighbour, births find them unaided.
-	if mix[TwoPath] > 0 && twoPaths > 1.2 {
-		mix[TwoPath] = turnSteps / 16
-	} else if mix[TwoPath] > 0 && !closingsAreRare && !clustered {
-		mix[TwoPath] = turnSteps / 4
-	}
 	c.setMix(mix)
 }
+
+// Closure hardly holds a chain back while over freeAcceptance of single births and deaths are accepted.
+const freeAcceptance = 0.85
 
 // With fewer ties than this, the lifted chain does better than the continuous-time sampler.
 const continuousTimeTies = 100

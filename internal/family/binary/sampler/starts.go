@@ -13,7 +13,7 @@ import (
 // Thin removes every tie that the support lets it remove. Where counts are fixed it
 // shuffles the ties instead, which undoes their clustering.
 func (c *Chain) Thin(ctx context.Context) error {
-	c.stopContinuousTime()
+	c.resumeDefaultMix()
 	if c.model.Support.FixesCounts() {
 		return c.settleAt(ctx, 0)
 	}
@@ -34,7 +34,7 @@ func (c *Chain) Thin(ctx context.Context) error {
 // the pairs that the current coefficients all but forbid. Where counts are fixed it
 // lets the coefficients act with triple force instead.
 func (c *Chain) Thicken(ctx context.Context, ties int) error {
-	c.stopContinuousTime()
+	c.resumeDefaultMix()
 	if c.model.Support.FixesCounts() {
 		return c.settleAt(ctx, 3)
 	}

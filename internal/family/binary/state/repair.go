@@ -90,7 +90,7 @@ func (c *certificate) holdByRows(from int) int {
 	placeReads := 2 + len(heldRow)/2
 	for place := from; place < len(c.at); place++ {
 		v := c.at[place]
-		count := extra[place] + int32(overlap(heldRow, c.side.row(v)))
+		count := extra[place] + int32(overlap(heldRow, c.side.Row(v)))
 		if count == 0 {
 			continue
 		}
@@ -131,7 +131,7 @@ func (c *certificate) relieveAround(v, beyond int32) {
 	w, neighbours := &c.walk, c.side.Neighbours(v)
 	if w.heldRow != nil {
 		w.neighbours = w.neighbours[:0]
-		for at, word := range c.side.row(v) {
+		for at, word := range c.side.Row(v) {
 			w.neighbours = appendBits(w.neighbours, at, word&w.heldRow[at])
 		}
 		neighbours = w.neighbours

@@ -27,14 +27,14 @@ func (s *Side) CountShared(v int32, other *Side, u int32) int {
 		return bits.OnesCount64(a[0]&b[0]) + bits.OnesCount64(a[1]&b[1])
 	}
 	if s.words <= shortRowWords {
-		return overlap(s.row(v), other.row(u))
+		return overlap(s.Row(v), other.Row(u))
 	}
 	a, b := s.spans[v], other.spans[u]
 	switch {
 	case max(a.degree, b.degree) <= block.Size:
 		return bits.OnesCount32(block.Meet(longerFirst(s.block(a.start), other.block(b.start))))
 	case s.rows != nil && int(min(a.degree, b.degree)) > s.words/2:
-		return overlap(s.row(v), other.row(u))
+		return overlap(s.Row(v), other.Row(u))
 	}
 	s.counted = s.appendSharedOfLong(s.counted[:0], v, other, u)
 	return len(s.counted)
@@ -77,7 +77,7 @@ func (s *Side) AppendShared(dst []int32, v int32, other *Side, u int32) []int32 
 	}
 	if s.words <= shortRowWords {
 		// Finding the words that overlap without a branch spares a wrong guess at each.
-		a, b, overlapping := s.row(v), other.row(u), uint(0)
+		a, b, overlapping := s.Row(v), other.Row(u), uint(0)
 		for w, word := range a {
 			word &= b[w]
 			overlapping |= uint((word|-word)>>63) << (w & 63)
@@ -101,8 +101,8 @@ func (s *Side) appendSharedOfLong(dst []int32, v int32, other *Side, u int32) []
 	short, long := s.spans[v], other.spans[u]
 	switch {
 	case s.rows != nil && int(short.degree) > s.words:
-		b := other.row(u)
-		for w, word := range s.row(v) {
+		b := other.Row(u)
+		for w, word := range s.Row(v) {
 			dst = appendBits(dst, w, word&b[w])
 		}
 	case s.rows == nil && long.degree > longList && long.degree < 16*short.degree:
@@ -173,4 +173,14 @@ func overlap(a, b []uint64) int {
 		count += bits.OnesCount64(word & b[w])
 	}
 	return count
+}
+
+// Partnered marks, in one word of a row, the nodes that share at least one neighbour with v, and at least two.
+// The graph must be undirected and not Large.
+func (s *Side) Partnered(v int32, word int) (once, twice uint64) {
+	for _, middle := range s.Neighbours(v) {
+		reached := s.rows[int(middle)*s.words+word]
+		once, twice = once|reached, twice|once&reached
+	}
+	return once, twice
 }

@@ -91,7 +91,8 @@ func (s *Side) find(v, u int32) int32 {
 
 func (s *Side) block(start int32) *block.Block { return (*block.Block)(s.lists[start:]) }
 
-func (s *Side) row(v int32) []uint64 { return s.rows[int(v)*s.words:][:s.words] }
+// Row is v's neighbours as bits. Only a graph that is not Large is sure to have it.
+func (s *Side) Row(v int32) []uint64 { return s.rows[int(v)*s.words:][:s.words] }
 
 // link lists u as a neighbour of v, and returns its index and its place in lists.
 func (s *Side) link(v, u int32) (index, place int32) {
