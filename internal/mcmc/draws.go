@@ -92,17 +92,6 @@ func (d *Draws) eachChain(f func(records []float64) []float64) *Draws {
 	return &other
 }
 
-// Only keeps the chains of one origin.
-func (d *Draws) Only(origin family.Origin) *Draws {
-	other := &Draws{Dim: d.Dim, Interval: d.Interval}
-	for c, records := range d.Chains {
-		if d.Origins[c] == origin {
-			other.Chains, other.Origins = append(other.Chains, records), append(other.Origins, origin)
-		}
-	}
-	return other
-}
-
 // Count is the number of records of all chains.
 func (d *Draws) Count() int { return Series(d.Chains).Len() / d.Dim }
 

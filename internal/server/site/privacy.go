@@ -55,8 +55,8 @@ func describe(stored store.Run, level access) *Run {
 		ID: stored.ID, Kind: stored.Kind, Title: stored.Title, Progress: Progress{State: stored.State},
 		Failure: stored.Failure, BadInput: stored.BadInput,
 		Share: stored.Share, OfUpload: ofUpload, Owned: ofUpload && level == whole, Withheld: level == estimates,
-		Created: stored.Created, Started: stored.Started, Finished: stored.Finished,
-		access: level,
+		Created: stored.Created,
+		access:  level,
 	}
 	if kind, err := analysis.Lookup(run.Kind); err == nil && run.Title == "" {
 		run.Title = kind.Title

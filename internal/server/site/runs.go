@@ -66,8 +66,8 @@ type Run struct {
 	Listed bool
 	Name   string
 	// A listed run that is unfinished is one of these: the viewer waits for it, or it goes on for others' sake.
-	CanCancel, Withdrawn       bool
-	Created, Started, Finished time.Time
+	CanCancel, Withdrawn bool
+	Created              time.Time
 
 	secrets  []string
 	access   access
