@@ -78,21 +78,24 @@ type matchedPaths struct {
 func (e *matchedPaths) Change(i, j int32, tied int, dst []float64) {
 	clear(dst)
 	end, middle := e.role.end(i, j), e.role.opposite().end(i, j)
-	if e.of[end] < 0 {
+	of, level := e.of, e.of[end]
+	if level < 0 {
 		return
 	}
-	matches, change := 0, 0.0
+	change := &dst[int(level)*e.stride+int(e.middles[middle])]
+	if !e.byPair {
+		matches := -tied
+		for _, neighbour := range e.side.Neighbours(middle) {
+			matches += one(of[neighbour] == level)
+		}
+		*change = e.steps[matches]
+		return
+	}
 	for _, neighbour := range e.side.Neighbours(middle) {
-		if neighbour != end && e.of[neighbour] == e.of[end] {
-			if matches++; e.byPair {
-				change += e.steps[e.partnersLike(middle, end, neighbour)-tied]
-			}
+		if neighbour != end && of[neighbour] == level {
+			*change += e.steps[e.partnersLike(middle, end, neighbour)-tied]
 		}
 	}
-	if !e.byPair {
-		change = e.steps[matches]
-	}
-	dst[int(e.of[end])*e.stride+int(e.middles[middle])] = change
 }
 
 // partnersLike counts the partners of u and v that have the middle's level.
