@@ -31,8 +31,8 @@ const (
 type curved struct {
 	// shapes is keyed by the derivative's statistic.
 	shapes map[int]*shapeState
-	// turns counts the changes of direction of all shapes.
-	turns int
+	// moving is the shape that was last furthest from being near enough.
+	moving int
 	// latest is the last rough fit.
 	latest *fitted
 }
@@ -43,6 +43,8 @@ type shapeState struct {
 	// fallen is set once scoring has sent it to 0, and vanishing if its statistic's coefficient is infinite there.
 	fallen, vanishing bool
 	lastShift         float64
+	// turns counts its changes of direction.
+	turns int
 }
 
 func (f *fitter) curve(s int) *family.Curve { return f.model.Describe().Statistics[s].Curve }
@@ -65,11 +67,11 @@ func (f *fitter) fitCurved(ctx context.Context) (*fitted, error) {
 	shapes := f.model.Describe().With(family.Shape)
 	f.curved.shapes = map[int]*shapeState{}
 	for _, s := range shapes {
-		f.curved.shapes[s] = new(shapeState)
+		f.curved.shapes[s], f.curved.moving = new(shapeState), s
 	}
 	for round, settled := 0, len(shapes) == 0; !settled; round++ {
 		if round == mostScoringRounds {
-			return nil, &mcmc.Failure{Cause: mcmc.Unsettled, Statistic: shapes[0]}
+			return nil, &mcmc.Failure{Cause: mcmc.Unsettled, Statistic: f.curved.moving}
 		}
 		var err error
 		if f.curved.latest, err = f.fitOnce(ctx, f.run.Part("scoring", round), f.candidates(false), true); err != nil {
@@ -90,7 +92,7 @@ func (f *fitter) fitCurved(ctx context.Context) (*fitted, error) {
 			return found, err
 		}
 	}
-	return nil, &mcmc.Failure{Cause: mcmc.Unsettled, Statistic: shapes[0]}
+	return nil, &mcmc.Failure{Cause: mcmc.Unsettled, Statistic: f.curved.moving}
 }
 
 // score takes one scoring step on the shapes from the latest fit.
@@ -115,18 +117,34 @@ func (f *fitter) score(ctx context.Context, shapes []int) (settled bool, err err
 	if len(free) == 0 {
 		return true, nil
 	}
-	inverse := numeric.Embed(numeric.Invert(numeric.PickSquare(latest.Curvature, free)), free, len(latest.At))
-	for _, state := range f.curved.shapes {
-		state.pinned = false
+	for s, state := range f.curved.shapes {
+		// At its far end a shape's derivative can be lost in rounding, which is no reason to free it.
+		state.pinned = f.curve(s).Value == f.curve(s).Max && slices.Contains(free, f.curve(s).Of) && !slices.Contains(free, s)
 	}
-	return f.moveShapes(ctx, shapes, latest, numeric.Times(inverse, latest.Gradient), inverse, roughPrecision)
+	for {
+		inverse := numeric.Embed(numeric.Invert(numeric.PickSquare(latest.Curvature, free)), free, len(latest.At))
+		slopes := numeric.Times(inverse, latest.Gradient)
+		at := slices.IndexFunc(shapes, func(s int) bool {
+			return slices.Contains(free, s) && pushesOut(f.curve(s), slopes[s]*latest.At[f.curve(s).Of])
+		})
+		if at < 0 {
+			return f.moveShapes(ctx, shapes, latest, slopes, inverse, roughPrecision)
+		}
+		// The other shapes' steps must not count on one that cannot be made.
+		f.curved.shapes[shapes[at]].pinned, free = true, numeric.Without(free, shapes[at:at+1])
+	}
+}
+
+// pushesOut reports whether a shift leads out of the range from one of its ends.
+func pushesOut(curve *family.Curve, shift float64) bool {
+	return curve.Value == curve.Min && shift < 0 || curve.Value == curve.Max && shift > 0
 }
 
 // moveShapes acts on the derivatives' coefficients, which are in slopes. It reports
 // whether every shape is near enough already, or rests at an end of its range.
 func (f *fitter) moveShapes(ctx context.Context, shapes []int, found *fitted, slopes []float64, covariance *mat.SymDense, precision float64) (settled bool, err error) {
 	settled = true
-	moved := map[int]float64{}
+	moved, furthest := map[int]float64{}, 0.0
 	for _, s := range shapes {
 		curve, state := f.curve(s), f.curved.shapes[s]
 		scale := found.At[curve.Of]
@@ -134,7 +152,7 @@ func (f *fitter) moveShapes(ctx context.Context, shapes []int, found *fitted, sl
 			continue
 		}
 		switch shift := slopes[s] / scale; {
-		case curve.Value == curve.Min && shift < 0 || curve.Value == curve.Max && shift > 0:
+		case pushesOut(curve, shift):
 			state.pinned = true
 		case state.vanishing:
 		case curve.Value <= smallShape && shift < -curve.Value/2 && !state.fallen:
@@ -143,7 +161,9 @@ func (f *fitter) moveShapes(ctx context.Context, shapes []int, found *fitted, sl
 		default:
 			near := nearEnough(found, curve.Value, math.Sqrt(covariance.At(s, s))/math.Abs(scale), precision)
 			settled = settled && math.Abs(shift) <= near && curve.Value+shift >= curve.Min
-			moved[s] = f.dampedShape(curve, state, shift)
+			if moved[s] = state.damped(curve, shift); math.Abs(shift)/near > furthest {
+				f.curved.moving, furthest = s, math.Abs(shift)/near
+			}
 		}
 	}
 	if !settled {
@@ -164,13 +184,13 @@ func nearEnough(found *fitted, value, stdError, precision float64) float64 {
 	return max(0.03, min(0.15*max(1, value), stdError/2), 2*precision*stdError)
 }
 
-// dampedShape shortens the steps at each turn, since scoring can overshoot to and fro.
-func (f *fitter) dampedShape(curve *family.Curve, state *shapeState, shift float64) float64 {
-	if shift*state.lastShift < 0 {
-		f.curved.turns++
+// damped returns the shape's next value. Its steps shorten at each turn, since scoring can overshoot to and fro.
+func (s *shapeState) damped(curve *family.Curve, shift float64) float64 {
+	if shift*s.lastShift < 0 {
+		s.turns++
 	}
-	state.lastShift = shift
-	longest := max(0.4, curve.Value/2) / float64(1+f.curved.turns)
-	shift /= 1 + float64(min(f.curved.turns, 4))/4
+	s.lastShift = shift
+	longest := max(0.4, curve.Value/2) / float64(1+s.turns)
+	shift /= 1 + float64(min(s.turns, 4))/4
 	return max(curve.Min, min(curve.Max, curve.Value+max(-longest, min(longest, shift))))
 }
