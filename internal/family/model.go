@@ -35,8 +35,7 @@ type Model interface {
 	// Finite reports whether the normaliser is finite. The set of such coefficients is convex.
 	Finite(coefficients []float64) bool
 	// Neighbours gives the changes in the statistics that changing one observed pair can make, or nil.
-	// Unless thorough, it may look at a sample of the pairs.
-	Neighbours(ctx context.Context, thorough bool) (*logit.Design, error)
+	Neighbours(ctx context.Context, coverage Coverage) (*logit.Design, error)
 	// Pseudolikelihood is nil where no pair can change alone. Unless thorough, it may be rough.
 	Pseudolikelihood(ctx context.Context, thorough bool) (Likelihood, error)
 	// ClosedForm is the likelihood itself, or nil if it cannot be computed.
@@ -115,6 +114,18 @@ type Matcher interface {
 	// Matching returns the model of a network whose statistics are the target, or near it.
 	Matching(ctx context.Context, target []float64, random *rng.Stream) (Model, error)
 }
+
+// Coverage says how far a model goes to look at every pair before it turns to a sample of them.
+type Coverage int
+
+const (
+	// Quick serves a first look.
+	Quick Coverage = iota
+	// Thorough serves a fit that has other evidence, such as its chains.
+	Thorough
+	// Exhaustive serves a fit that rests on the pairs alone.
+	Exhaustive
+)
 
 // Conditioner is a Model that gives the log-odds of one tie, given the rest of the network.
 type Conditioner interface {

@@ -16,11 +16,11 @@ import (
 // limitPush is how far along a diverging direction the limit is as good as reached.
 const limitPush = 36
 
-// neighbourEvidence looks at a sample of the observed network's neighbours, and at all of them
+// neighbourEvidence looks at a sample of the observed network's neighbours, and at the wider coverage
 // if that leaves a coefficient in doubt. More evidence can only clear a suspect.
-func (f *fitter) neighbourEvidence(ctx context.Context, centre []float64, candidates []int) (evidence *existence.Evidence, local *existence.Finding, _ error) {
-	for _, thorough := range []bool{false, true} {
-		neighbours, err := f.model.Neighbours(ctx, thorough)
+func (f *fitter) neighbourEvidence(ctx context.Context, centre []float64, candidates []int, wider family.Coverage) (evidence *existence.Evidence, local *existence.Finding, _ error) {
+	for _, coverage := range []family.Coverage{family.Quick, wider} {
+		neighbours, err := f.model.Neighbours(ctx, coverage)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -43,10 +43,14 @@ func (f *fitter) maximize(ctx context.Context, likelihood *family.ClosedForm, ca
 		finding, err = existence.NewEvidence(observed, f.guess, candidates, likelihood.Outcomes).Judge(ctx)
 	} else {
 		var evidence *existence.Evidence
-		evidence, finding, err = f.neighbourEvidence(ctx, observed, candidates)
+		evidence, finding, err = f.neighbourEvidence(ctx, observed, candidates, family.Exhaustive)
 		if err == nil && !finding.AllFree() && likelihood.Others != nil {
 			likelihood.Others(evidence.Add)
 			finding, err = evidence.Judge(ctx)
+		}
+		if err == nil && !finding.AllFree() && method == Pseudo && evidence.Sampled() {
+			err = badinput.Errorf("the coefficient of %s may be infinite or redundant, and this network has too many distinct pairs to tell; "+
+				"leave it out, use the method mle, or round the continuous covariates", f.model.Describe().Statistics[finding.Relations()[0].Statistic].Name)
 		}
 	}
 	if likelihood.Listed {
@@ -118,7 +122,7 @@ func (f *fitter) onSlantedEdge(maximum numeric.Maximum, free []int) bool {
 
 func (f *fitter) fitTable(ctx context.Context, table *mcmle.Table, candidates []int) (*fitted, error) {
 	// The neighbours show whether an infinite offset rules out the data.
-	if _, _, err := f.neighbourEvidence(ctx, f.guess, nil); err != nil {
+	if _, _, err := f.neighbourEvidence(ctx, f.guess, nil, family.Thorough); err != nil {
 		return nil, err
 	}
 	result, finding, err := table.Fit(ctx, f.guess, candidates)

@@ -58,7 +58,7 @@ func (f *fitter) posterior(ctx context.Context) (*Estimate, error) {
 	}
 	s := &sampling{fitter: f, run: f.run.Part("mode"), own: own, target: target, candidates: free}
 	// The neighbours show whether an infinite offset rules out the data.
-	if _, _, err := f.neighbourEvidence(ctx, own, nil); err != nil {
+	if _, _, err := f.neighbourEvidence(ctx, own, nil, family.Thorough); err != nil {
 		return nil, err
 	}
 	likelihood, quick, err := f.exactLikelihood(ctx, target)
@@ -162,7 +162,7 @@ func (s *sampling) sampledMode(ctx context.Context, prior *bayes.Prior) (*mcmle.
 
 // variation stands in for the information where no pair can change alone.
 func (s *sampling) variation(ctx context.Context) (*mat.SymDense, error) {
-	evidence, _, err := s.neighbourEvidence(ctx, s.own, s.candidates)
+	evidence, _, err := s.neighbourEvidence(ctx, s.own, s.candidates, family.Thorough)
 	if err != nil {
 		return nil, err
 	}

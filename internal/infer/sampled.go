@@ -37,7 +37,7 @@ func (s *sampling) fit(ctx context.Context) (*fitted, error) {
 	if err := s.findSafe(ctx); err != nil {
 		return nil, err
 	}
-	evidence, _, err := s.neighbourEvidence(ctx, s.own, s.candidates)
+	evidence, _, err := s.neighbourEvidence(ctx, s.own, s.candidates, family.Thorough)
 	if err != nil {
 		return nil, err
 	}

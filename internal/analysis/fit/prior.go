@@ -134,7 +134,7 @@ func (f *fitted) impliedDensity(ctx context.Context) ([]report.Figure, error) {
 	if f.Model.Outcome != family.Ties {
 		return nil, nil
 	}
-	pairs, err := f.model.Neighbours(ctx, false)
+	pairs, err := f.model.Neighbours(ctx, family.Quick)
 	if pairs == nil || pairs.Groups() == 0 || err != nil {
 		return nil, err
 	}

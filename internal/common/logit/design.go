@@ -18,6 +18,8 @@ type Design struct {
 	Dim int
 	// Options counts each group's options: 2 for a tie, 4 for a pair's two arcs.
 	Options int
+	// Sampled is set if some groups stand for others that were left out.
+	Sampled bool
 	changes []float64
 	counts  []float64
 }
@@ -28,6 +30,9 @@ func (d *Design) Add(changes []float64) int {
 	d.counts = append(d.counts, make([]float64, d.Options)...)
 	return d.Groups() - 1
 }
+
+// Clear removes the groups, and keeps their room.
+func (d *Design) Clear() { d.changes, d.counts = d.changes[:0], d.counts[:0] }
 
 // Groups is the number of groups.
 func (d *Design) Groups() int { return len(d.counts) / d.Options }
@@ -165,7 +170,7 @@ func addOuter(gradient, sums, x []float64, slope, curvature float64) {
 
 // Clone returns a design that can grow apart from this one.
 func (d *Design) Clone() *Design {
-	return &Design{d.Dim, d.Options, slices.Clone(d.changes), slices.Clone(d.counts)}
+	return &Design{d.Dim, d.Options, d.Sampled, slices.Clone(d.changes), slices.Clone(d.counts)}
 }
 
 // SmallestDrop is the least, other than zero, by which an option lies lower along a direction

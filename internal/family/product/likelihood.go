@@ -53,16 +53,17 @@ func (m *Model) Pseudolikelihood(ctx context.Context, thorough bool) (_ family.L
 const mostMerged = 50_000
 
 // Neighbours implements family.Model.
-func (m *Model) Neighbours(ctx context.Context, thorough bool) (merged *logit.Design, _ error) {
+func (m *Model) Neighbours(ctx context.Context, coverage family.Coverage) (merged *logit.Design, _ error) {
 	groups, key := map[string]int{}, []byte(nil)
 	for _, part := range m.spec.Parts {
-		design, err := part.Neighbours(ctx, thorough)
+		design, err := part.Neighbours(ctx, coverage)
 		if design == nil || err != nil {
 			return nil, err
 		}
 		if merged == nil {
 			merged = &logit.Design{Dim: m.dim(), Options: design.Options}
 		}
+		merged.Sampled = merged.Sampled || design.Sampled
 		design = part.Links.Lift(design, m.dim())
 		for group := range design.Groups() {
 			changes := design.Changes(group)

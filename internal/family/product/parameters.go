@@ -81,7 +81,7 @@ func (m *Model) Reshaped(ctx context.Context, shapes map[int]float64) (_ family.
 
 // Standardised implements family.Model. Only the links change.
 func (m *Model) Standardised(ctx context.Context, free []int) (family.Model, *family.Basis, error) {
-	design, err := m.Neighbours(ctx, false)
+	design, err := m.Neighbours(ctx, family.Quick)
 	if err != nil || design == nil || design.Groups() == 0 || m.description.Outcome != family.Ties {
 		return m, nil, err
 	}

@@ -44,7 +44,7 @@ func newDesign(ctx context.Context, p *Problem, mode *mcmle.Result) (*design, er
 	d := &design{Problem: p, mode: mode, data: data, atMode: importance.NewPool(data, mode.Sources...)}
 	d.barriers = d.findBarriers()
 	if p.Model.Describe().Outcome == family.Ties {
-		d.neighbours, err = p.Model.Neighbours(ctx, false)
+		d.neighbours, err = p.Model.Neighbours(ctx, family.Quick)
 	}
 	return d, err
 }

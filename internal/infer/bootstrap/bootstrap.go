@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"ergmlab/internal/common/badinput"
 	"ergmlab/internal/common/logit"
 	"ergmlab/internal/common/numeric"
 	"ergmlab/internal/common/parallel"
@@ -30,9 +31,12 @@ type Problem struct {
 func New(ctx context.Context, parts []family.Part, estimate []float64, free []int) (*Problem, error) {
 	p := &Problem{estimate: estimate, free: free}
 	for _, part := range parts {
-		own, err := part.Neighbours(ctx, true)
+		own, err := part.Neighbours(ctx, family.Exhaustive)
 		if err != nil {
 			return nil, err
+		}
+		if own.Sampled {
+			return nil, badinput.Errorf("a network has too many distinct pairs for the bootstrap; round the continuous covariates")
 		}
 		design := part.Links.Lift(own, len(estimate))
 		p.designs, p.at = append(p.designs, design), append(p.at, design.Evaluate(estimate))

@@ -52,6 +52,9 @@ func NewEvidence(centre, guess []float64, candidates []int, neighbours *logit.De
 	return &Evidence{centre: centre, fixed: guess, candidates: candidates, neighbours: neighbours}
 }
 
+// Sampled reports whether some of the neighbours were left out.
+func (e *Evidence) Sampled() bool { return e.neighbours.Sampled }
+
 // Add records the statistics of a network, unless an infinite offset rules it out.
 func (e *Evidence) Add(statistics []float64) {
 	difference, ruledOut := numeric.Minus(statistics, e.centre), 0.0

@@ -115,7 +115,7 @@ func (Model) Finite([]float64) bool { return true }
 func (Model) Conditional() family.Model { return nil }
 
 // Neighbours implements family.Model.
-func (Model) Neighbours(context.Context, bool) (*logit.Design, error) { return nil, nil }
+func (Model) Neighbours(context.Context, family.Coverage) (*logit.Design, error) { return nil, nil }
 
 // Pseudolikelihood implements family.Model.
 func (Model) Pseudolikelihood(context.Context, bool) (family.Likelihood, error) { return nil, nil }

@@ -2,11 +2,13 @@ package ergm
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"ergmlab/internal/common/logit"
 	"ergmlab/internal/common/numeric"
 	"ergmlab/internal/data/network"
+	"ergmlab/internal/family"
 	"ergmlab/internal/family/binary/model"
 	"ergmlab/internal/family/binary/state"
 	"ergmlab/internal/family/binary/term"
@@ -17,6 +19,8 @@ type design struct {
 	*logit.Design
 	// complete is unset if pairs were sampled, or the bound was not asked about each.
 	complete bool
+	// crowded is set if it is incomplete only because its groups would not fit in memory.
+	crowded bool
 	// tracker holds the observed network.
 	tracker *model.Tracker
 }
@@ -43,8 +47,9 @@ type designer struct {
 
 // effort limits the work of a design.
 type effort struct {
-	// blocks is the most pairs of node classes that are visited; past it they are sampled.
-	blocks float64
+	// blocks is the most pairs of node classes that are sure to be visited. Up to merging of them
+	// are, if they fall into few groups. Otherwise they are sampled.
+	blocks, merging float64
 	// suspectPairs is the most pairs that are tested against the bound, and narrows says
 	// whether to look for fewer when the k-core holds more.
 	suspectPairs float64
@@ -52,9 +57,10 @@ type effort struct {
 }
 
 var (
-	// startingEffort serves a first guess, and fullEffort an answer.
+	// startingEffort serves a first guess, and fullEffort an answer. utmostEffort is for one that chains cannot give.
 	startingEffort = effort{blocks: 3e5, suspectPairs: 2e4}
 	fullEffort     = effort{blocks: 1.3e7, suspectPairs: 2e7, narrows: true}
+	utmostEffort   = effort{blocks: fullEffort.blocks, merging: 2e8, suspectPairs: fullEffort.suspectPairs, narrows: true}
 )
 
 // maxRemembered caps the map that merges equal groups. A continuous covariate gives
@@ -70,6 +76,36 @@ func pseudoDesign(ctx context.Context, m *model.Model, limit effort) (design, er
 	d.watchBound(ctx, limit)
 	err = d.visitAll(ctx, limit)
 	return d.design, err
+}
+
+// streamedPseudolikelihood visits the pairs anew at each evaluation, and keeps only a batch of them.
+// Evaluations must come one at a time, and are NaN once the context has ended.
+func streamedPseudolikelihood(ctx context.Context, m *model.Model) (family.Likelihood, error) {
+	const batch = 2048
+	d, err := newDesigner(ctx, m, 2)
+	if err != nil {
+		return nil, err
+	}
+	d.watchBound(ctx, fullEffort)
+	d.groups = nil
+	var total numeric.Evaluation
+	flush := func() {
+		total = total.Plus(d.Evaluate(total.At))
+		d.Clear()
+	}
+	d.take = func(i, j int32, members float64) {
+		if d.count(i, j, members); d.Groups() == batch {
+			flush()
+		}
+	}
+	return func(coefficients []float64) numeric.Evaluation {
+		total = d.Evaluate(coefficients)
+		if d.visitAll(ctx, effort{blocks: math.Inf(1)}) != nil {
+			total.Value = math.NaN()
+		}
+		flush()
+		return total
+	}, nil
 }
 
 // dyadDesign has one member for each unordered pair of a directed network, with its
@@ -89,7 +125,7 @@ func dyadDesign(ctx context.Context, m *model.Model) (design, error) {
 func newDesigner(ctx context.Context, m *model.Model, options int) (*designer, error) {
 	tracker, err := m.Track(ctx, m.Network.Ties)
 	d := &designer{
-		design: design{&logit.Design{Dim: m.Dim(), Options: options}, true, tracker},
+		design: design{Design: &logit.Design{Dim: m.Dim(), Options: options}, complete: true, tracker: tracker},
 		model:  m, skeleton: m.Network.Skeleton(),
 		groups: map[string]int{}, change: make([]float64, (options-1)*m.Dim()),
 	}
@@ -139,6 +175,14 @@ func (d *designer) count(i, j int32, members float64) {
 			option += 2
 		}
 	}
+	d.Counts(d.group())[option] += members
+}
+
+// group finds or adds the group of the latest change. Without a map of groups, none are merged.
+func (d *designer) group() int {
+	if d.groups == nil {
+		return d.Add(d.change)
+	}
 	d.key = numeric.AppendKey(d.key[:0], d.change)
 	group, known := d.groups[string(d.key)]
 	if !known {
@@ -146,7 +190,7 @@ func (d *designer) count(i, j int32, members float64) {
 			d.groups[string(d.key)] = group
 		}
 	}
-	d.Counts(group)[option] += members
+	return group
 }
 
 // dyadChanges finds what the arc from i to j adds, then its reverse, then both.

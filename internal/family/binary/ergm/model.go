@@ -35,9 +35,10 @@ type Model struct {
 
 // computed holds what is costly to find, and may be asked for again.
 type computed struct {
-	observed               memo[[]float64]
-	rough, thorough, dyads memo[design]
-	independent            memo[*independentPart]
+	observed    memo[[]float64]
+	designs     [family.Exhaustive + 1]memo[design]
+	dyads       memo[design]
+	independent memo[*independentPart]
 }
 
 // New returns the model of some bound terms.
@@ -206,24 +207,23 @@ func logOddsOf(ties, pairs float64) float64 {
 }
 
 // Neighbours implements family.Model.
-func (m *Model) Neighbours(ctx context.Context, thorough bool) (*logit.Design, error) {
+func (m *Model) Neighbours(ctx context.Context, coverage family.Coverage) (*logit.Design, error) {
 	if m.bound.Support.FixesCounts() {
 		return nil, nil
 	}
-	d, err := m.toggles(ctx, thorough)
+	d, err := m.toggles(ctx, coverage)
 	return d.Design, err
 }
 
-// toggles returns the design of the pseudolikelihood. One that is both small and complete serves for both.
-func (m *Model) toggles(ctx context.Context, thorough bool) (design, error) {
-	asked, other, limit := &m.rough, &m.thorough, startingEffort
-	if thorough {
-		asked, other, limit = other, asked, fullEffort
+// toggles returns the design of the pseudolikelihood. One that is complete serves for any coverage that has room for it.
+func (m *Model) toggles(ctx context.Context, coverage family.Coverage) (design, error) {
+	limit := [...]effort{family.Quick: startingEffort, family.Thorough: fullEffort, family.Exhaustive: utmostEffort}[coverage]
+	for other := range m.designs {
+		if d := m.designs[other].peek(); d.complete && float64(d.Groups()) <= limit.blocks {
+			return d, nil
+		}
 	}
-	if d := other.peek(); d.complete && float64(d.Groups()) <= limit.blocks {
-		return d, nil
-	}
-	return asked.get(func() (design, error) { return pseudoDesign(ctx, m.bound, limit) })
+	return m.designs[coverage].get(func() (design, error) { return pseudoDesign(ctx, m.bound, limit) })
 }
 
 // Pseudolikelihood implements family.Model.
@@ -231,13 +231,19 @@ func (m *Model) Pseudolikelihood(ctx context.Context, thorough bool) (family.Lik
 	if m.bound.Support.FixesCounts() {
 		return nil, nil
 	}
-	d, err := m.toggles(ctx, thorough)
-	if err == nil && thorough && !d.complete {
-		err = badinput.Errorf("this network has too many distinct pairs for an exact pseudolikelihood; " +
-			"use the method mle, or k = none, or round the continuous covariates")
+	coverage := family.Quick
+	if thorough {
+		coverage = family.Exhaustive
 	}
-	if err != nil {
+	d, err := m.toggles(ctx, coverage)
+	switch {
+	case err != nil:
 		return nil, err
+	case thorough && d.crowded:
+		return streamedPseudolikelihood(ctx, m.bound)
+	case thorough && !d.complete:
+		return nil, badinput.Errorf("this network has too many distinct pairs for an exact pseudolikelihood; " +
+			"use the method mle, or k = none, or round the continuous covariates")
 	}
 	return d.Evaluate, nil
 }
@@ -251,7 +257,7 @@ func (m *Model) ClosedForm(ctx context.Context) (_ *family.ClosedForm, err error
 	case dependent(m.bound):
 		d, err = m.dyads.get(func() (design, error) { return dyadDesign(ctx, m.bound) })
 	default:
-		d, err = m.toggles(ctx, true)
+		d, err = m.toggles(ctx, family.Thorough)
 	}
 	if !d.complete || err != nil {
 		return nil, err

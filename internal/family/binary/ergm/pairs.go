@@ -2,8 +2,11 @@ package ergm
 
 import (
 	"context"
+	"errors"
+	"math"
 	"slices"
 
+	"ergmlab/internal/common/logit"
 	"ergmlab/internal/common/rng"
 	"ergmlab/internal/data/dyads"
 	"ergmlab/internal/data/network"
@@ -17,8 +20,9 @@ type nearness struct {
 	// singled joins the pairs that are unobserved, fixed one by one, or a term's exceptions.
 	singled *network.Skeleton
 	// ties joins the pairs that are tied, now or in a wave that a dependent term looks back at.
-	ties     *network.Skeleton
-	twoPaths bool
+	ties *network.Skeleton
+	// steps is the most ties that may lie between near nodes.
+	steps int
 	// marked holds the sender and nodes, which lists the others.
 	marked []bool
 	sender int32
@@ -40,24 +44,22 @@ func (n *nearness) mark(i int32) {
 		}
 	}
 	add(n.ties.Neighbours(i))
-	add(n.singled.Neighbours(i))
-	if n.twoPaths {
-		for _, middle := range n.ties.Neighbours(i) {
+	for step, from := 1, 0; step < n.steps; step++ {
+		outermost := n.nodes[from:]
+		from = len(n.nodes)
+		for _, middle := range outermost {
 			add(n.ties.Neighbours(middle))
 		}
 	}
+	add(n.singled.Neighbours(i))
 	if n.suspect(i) {
 		add(n.suspects)
 	}
 }
 
-// visitAll counts every free pair of the network once.
-func (d *designer) visitAll(ctx context.Context, limit effort) error {
-	net, free := d.model.Network, d.model.Table.Free
-	if free.Listed {
-		return d.visitListed(ctx, free.Pairs)
-	}
-	singled, ties := slices.Concat(net.Unobserved, free.Pairs), d.skeleton
+func (d *designer) newNearness() *nearness {
+	net := d.model.Network
+	singled, ties := slices.Concat(net.Unobserved, d.model.Table.Free.Pairs), d.skeleton
 	for _, t := range d.model.Terms {
 		if t.Derived != nil && ties == d.skeleton {
 			ties = network.NewSkeleton(net.Size(), slices.Concat(net.Ties, t.Derived.Earlier()))
@@ -66,21 +68,47 @@ func (d *designer) visitAll(ctx context.Context, limit effort) error {
 			singled = append(singled, t.Exceptions()...)
 		}
 	}
-	near := &nearness{
-		designer: d, singled: network.NewSkeleton(net.Size(), singled), ties: ties,
-		twoPaths: reach(d.model) != term.Pair, marked: make([]bool, net.Size()),
+	steps := 2
+	if reach(d.model) == term.Pair {
+		steps = 1
 	}
-	cells := free.Cells(d.classes())
+	return &nearness{designer: d, singled: network.NewSkeleton(net.Size(), singled), ties: ties, steps: steps, marked: make([]bool, net.Size())}
+}
+
+// errCrowded ends a visit whose groups would not fit in memory.
+var errCrowded = errors.New("too many distinct pairs")
+
+// visitAll counts every free pair of the network once, or a sample if they are too many.
+func (d *designer) visitAll(ctx context.Context, limit effort) error {
+	free := d.model.Table.Free
+	if free.Listed {
+		return d.visitListed(ctx, free.Pairs)
+	}
+	near, cells := d.newNearness(), free.Cells(d.classes())
 	blocks := cells.Pairings()
-	if !net.Directed {
+	if !d.model.Network.Directed {
 		blocks /= 2
 	}
 	// Wide rows take more room, and the groups must fit in memory.
-	budget := limit.blocks * 3 / float64(max(3, d.Dim))
-	if blocks > budget {
-		d.complete = false
-		return d.sampleFar(ctx, near, budget)
+	width := float64(max(3, d.Dim)) / 3
+	budget := limit.blocks / width
+	if blocks <= budget {
+		return d.visitCells(ctx, near, cells, math.Inf(1))
 	}
+	// Wide rows take longer too, but much of a visit's time does not depend on them.
+	if blocks <= limit.merging/max(1, width/5) {
+		if err := d.visitCells(ctx, near, cells, budget); !errors.Is(err, errCrowded) {
+			return err
+		}
+		d.Design, d.groups, d.crowded = &logit.Design{Dim: d.Dim, Options: d.Options}, map[string]int{}, d.complete
+	}
+	d.complete, d.Sampled = false, true
+	return d.sampleFar(ctx, near, budget)
+}
+
+// visitCells gives up as soon as the groups come at a pace that would lead to over the most allowed.
+func (d *designer) visitCells(ctx context.Context, near *nearness, cells dyads.Cells, mostGroups float64) error {
+	free, done := d.model.Table.Free, 0.0
 	// far[b] counts the far pairs from the current cell to a cell b of its block.
 	far := make([]float64, cells.Count)
 	for a, senders := range cells.Members {
@@ -98,6 +126,10 @@ func (d *designer) visitAll(ctx context.Context, limit effort) error {
 			far[a]--
 		}
 		d.countFar(near, cells.Members, a, block, far)
+		done += float64(len(senders)) / float64(d.model.Network.Size())
+		if float64(d.Groups()) > min(mostGroups, maxRemembered+done*mostGroups) {
+			return errCrowded
+		}
 	}
 	return nil
 }

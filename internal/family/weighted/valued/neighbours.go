@@ -9,12 +9,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"ergmlab/internal/common/logit"
+	"ergmlab/internal/family"
 )
 
 // Neighbours implements family.Model.
-func (m *Model) Neighbours(ctx context.Context, thorough bool) (*logit.Design, error) {
+func (m *Model) Neighbours(ctx context.Context, coverage family.Coverage) (*logit.Design, error) {
 	const sample = 1000
-	state := m.observedState()
+	state, thorough := m.observedState(), coverage != family.Quick
 	sites := m.givenRest(ctx, state, thorough)
 	stride := 1 + len(sites)/sample
 	if thorough {
