@@ -98,6 +98,30 @@ func TestPseudolikelihoodGroupsPairsWithoutLoss(t *testing.T) {
 	}
 }
 
+// Most pairs of a sparse network are over three ties apart, and must be counted without a visit to each.
+func TestDistantPairsAreCountedByTheirDegrees(t *testing.T) {
+	for _, c := range []struct {
+		directed  bool
+		firstMode int
+		terms     string
+	}{
+		{terms: "gwdsp(0.5, fixed = TRUE) + cycle(4)"},
+		{terms: "gwnsp(0.5, fixed = TRUE) + dsp(0:1)"},
+		{directed: true, terms: `gwdsp(0.5, fixed = TRUE) + dgwnsp(0.5, fixed = TRUE, type = "OSP") + cycle(4)`},
+		{directed: true, terms: `ddsp(1, type = "ISP") + ddsp(1, type = "RTP") + cycle(4, semi = TRUE)`},
+		{firstMode: 100, terms: "gwb1dsp(0.5, fixed = TRUE) + gwb2dsp(0.5, fixed = TRUE) + cycle(4)"},
+	} {
+		net := network.Empty(240)
+		net.Directed, net.FirstMode = c.directed, c.firstMode
+		m := bind(t, testnet.Scattered(net, 240), "edges + "+c.terms, "", model.Unbounded)
+		grouped, err := pseudoDesign(t.Context(), m, effort{blocks: float64(net.Pairs()) / 2})
+		if err != nil || !grouped.complete {
+			t.Fatalf("%s: pairs were sampled, or there was the error %v", c.terms, err)
+		}
+		checkPseudolikelihood(t, c.terms, m, grouped.Evaluate)
+	}
+}
+
 // Past the pairs that are sure to be visited, those that merge are all kept, and those that do not are streamed.
 func TestTooManyPairsAreMergedOrStreamed(t *testing.T) {
 	net, limit := testnet.Scattered(network.Empty(120), 200), effort{blocks: 1000, merging: 1e4, suspectPairs: 1e4}

@@ -57,6 +57,16 @@ func (n *nearness) mark(i int32) {
 	}
 }
 
+// threeStepWalks is at least the number of ordered pairs that three ties join.
+func (n *nearness) threeStepWalks() (walks float64) {
+	for v := range int32(n.ties.Size()) {
+		for _, other := range n.ties.Neighbours(v) {
+			walks += float64(n.ties.Degree(v)) * float64(n.ties.Degree(other))
+		}
+	}
+	return walks
+}
+
 func (d *designer) newNearness() *nearness {
 	net := d.model.Network
 	singled, ties := slices.Concat(net.Unobserved, d.model.Table.Free.Pairs), d.skeleton
@@ -69,8 +79,11 @@ func (d *designer) newNearness() *nearness {
 		}
 	}
 	steps := 2
-	if reach(d.model) == term.Pair {
+	switch reach(d.model) {
+	case term.Pair:
 		steps = 1
+	case term.DistantDegrees:
+		steps = 3
 	}
 	return &nearness{designer: d, singled: network.NewSkeleton(net.Size(), singled), ties: ties, steps: steps, marked: make([]bool, net.Size())}
 }
@@ -86,6 +99,10 @@ func (d *designer) visitAll(ctx context.Context, limit effort) error {
 	}
 	near, cells := d.newNearness(), free.Cells(d.classes())
 	blocks := cells.Pairings()
+	if near.steps == 3 {
+		// Unlike nearer pairs, these can be most of the network's.
+		blocks = min(blocks+near.threeStepWalks(), free.Cells(free.Classes.Singletons()).Pairings())
+	}
 	if !d.model.Network.Directed {
 		blocks /= 2
 	}
@@ -102,7 +119,7 @@ func (d *designer) visitAll(ctx context.Context, limit effort) error {
 		}
 		d.Design, d.groups, d.crowded = &logit.Design{Dim: d.Dim, Options: d.Options}, map[string]int{}, d.complete
 	}
-	d.complete, d.Sampled = false, true
+	d.complete, d.Sampled, near.steps = false, true, min(near.steps, 2)
 	return d.sampleFar(ctx, near, budget)
 }
 
@@ -154,9 +171,9 @@ func (d *designer) classes() dyads.Classes {
 	byDegree := m.Support.Capped()
 	for _, t := range m.Terms {
 		classes = classes.Split(t.NodeKeys...)
-		if t.Reach == term.Degrees && t.Derived != nil {
+		if t.Reach.ReadsDegrees() && t.Derived != nil {
 			classes = classes.Split(t.Derived.Degrees(m.Network))
-		} else if t.Reach == term.Degrees {
+		} else if t.Reach.ReadsDegrees() {
 			byDegree = true
 		}
 	}

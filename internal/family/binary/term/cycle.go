@@ -39,7 +39,7 @@ func cycle(c *call) Term {
 	}
 	t := Term{
 		Names: numbered("cycle", lengths), Reciprocity: slices.Contains(lengths, 2), Closure: slices.Contains(lengths, 3),
-		Reach: map[int]Reach{2: Pair, 3: Neighbours}[longest],
+		Reach: map[int]Reach{2: Pair, 3: Neighbours, 4: DistantDegrees}[longest],
 		NewEvaluator: func(g *state.Graph) Evaluator {
 			return &cycles{out: g.Out, in: g.In, lengths: lengths, longest: longest}
 		},

@@ -84,7 +84,7 @@ func (m embedding) setTies(ties []network.Tie) {
 func (m embedding) apply(inner Term) Term {
 	t := inner
 	t.NodeKeys, t.Where, t.Baseline = nil, nil, ""
-	if t.Exceptions = nil; m.key == nil || t.Reach == Degrees {
+	if t.Exceptions = nil; m.key == nil || t.Reach.ReadsDegrees() {
 		t.Reach = Anywhere
 	} else {
 		t.NodeKeys = [][]float64{m.key}

@@ -73,7 +73,7 @@ func (f filter) apply(net *network.Network, inner Term) Term {
 	t := inner
 	t.NodeKeys, t.Where, t.Baseline = slices.Concat(inner.NodeKeys, f.keys), nil, ""
 	// Degrees among the ties that pass are not the network's degrees.
-	if t.Exceptions = nil; !f.byKeys || t.Reach == Degrees {
+	if t.Exceptions = nil; !f.byKeys || t.Reach.ReadsDegrees() {
 		t.Reach = Anywhere
 	}
 	if value := inner.Value; value != nil {

@@ -33,7 +33,7 @@ type tally interface {
 
 func (p partnerSet) term(names []string, t tally) Term {
 	bound := Term{
-		Names: names, Closure: p.among != allPairs, Reciprocity: p.kind == "RTP",
+		Names: names, Reach: DistantDegrees, Closure: p.among != allPairs, Reciprocity: p.kind == "RTP",
 		NewEvaluator: func(g *state.Graph) Evaluator { return p.evaluator(g, t) },
 	}
 	if p.among == tiedOnly {

@@ -234,6 +234,9 @@ func (w *walker) class(net *network.Network, p network.Tie) string {
 	far := !joined(i, j)
 	for k := range int32(net.Size()) {
 		far = far && (!joined(i, k) || !joined(j, k))
+		for l := range int32(net.Size()) {
+			far = far && (w.Reach != DistantDegrees || !joined(i, k) || !joined(k, l) || !joined(l, j))
+		}
 	}
 	if w.Reach == Anywhere || w.Reach != Pair && !far {
 		return ""
@@ -243,7 +246,7 @@ func (w *walker) class(net *network.Network, p network.Tie) string {
 		for _, key := range w.NodeKeys {
 			class = append(class, key[v])
 		}
-		if w.Reach == Degrees {
+		if w.Reach.ReadsDegrees() {
 			class = append(class, float64(g.Out.Degree(v)), float64(g.In.Degree(v)))
 		}
 	}

@@ -41,7 +41,7 @@ func init() {
 
 func symmetrized(net *network.Network, p projection, inner Term) Term {
 	t := p.apply(net, inner, 1)
-	if t.Value, t.Exceptions, t.Where, t.Baseline = nil, nil, nil, ""; t.Reach == Degrees {
+	if t.Value, t.Exceptions, t.Where, t.Baseline = nil, nil, nil, ""; t.Reach.ReadsDegrees() {
 		t.Reach = Anywhere
 	}
 	if inner.Value != nil {

@@ -82,6 +82,8 @@ type Reach int
 const (
 	// Anywhere promises nothing. A dyad-independent term with it reads a dyadic covariate.
 	Anywhere Reach = iota
+	// DistantDegrees promises what Degrees does, but only of far pairs that no path of three ties joins.
+	DistantDegrees
 	// Degrees means that a far pair's change depends only on its two nodes' keys and
 	// their in- and out-degrees.
 	Degrees
@@ -91,6 +93,9 @@ const (
 	// whether the reverse tie is present.
 	Pair
 )
+
+// ReadsDegrees reports whether the promise is one about degrees.
+func (r Reach) ReadsDegrees() bool { return r == Degrees || r == DistantDegrees }
 
 // Curve is the decay of a geometrically weighted term. Such a term has two statistics:
 // the weighted sum at this decay, named as its coefficient ("gwesp"), and that sum's
