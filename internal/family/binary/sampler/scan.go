@@ -70,12 +70,13 @@ func (c *Chain) weighOffers() {
 	s := &c.scan
 	s.logOffered = s.logOffered[:0]
 	for _, logRarity := range c.births.logRarity {
-		s.logOffered = append(s.logOffered, math.Log(-math.Expm1(-s.offers*math.Exp(-logRarity))))
+		s.logOffered = append(s.logOffered, math.Log(-math.Expm1(-2*s.offers*math.Exp(-logRarity))/2))
 	}
 	c.drawOffers()
 }
 
 // drawOffers makes a Poisson number of draws, so that each pair is offered independently of the others.
+// Two draws of a pair cancel, which keeps its chance under a half: one that was always offered could alternate for ever.
 func (c *Chain) drawOffers() {
 	s, directed := &c.scan, c.graph.Directed()
 	clear(s.offered)
@@ -84,7 +85,7 @@ func (c *Chain) drawOffers() {
 		if !directed {
 			b.i, b.j = min(b.i, b.j), max(b.i, b.j)
 		}
-		s.offered[int(b.i)*s.words+int(b.j>>6)] |= 1 << (b.j & 63)
+		s.offered[int(b.i)*s.words+int(b.j>>6)] ^= 1 << (b.j & 63)
 	}
 }
 

@@ -30,10 +30,12 @@ func (c *census) odds(kind int32, class int) float64 {
 // scanPays reports whether a pass reads few enough words of the graph's rows for each tie.
 // It can afford more where closure holds the other proposals back.
 func (c *Chain) scanPays(closureMatters bool) bool {
-	if c.graph.Large() || c.aside > 0 {
+	ties := len(c.model.Network.Ties) + 8
+	// Births and deaths speed up as the graph empties, and a pass does not.
+	if c.graph.Large() || c.aside > 0 || 4*c.graph.Ties() < ties {
 		return false
 	}
-	words, ties := c.graph.Size()*len(c.graph.Out.Row(0)), len(c.model.Network.Ties)+8
+	words := c.graph.Size() * len(c.graph.Out.Row(0))
 	if !c.graph.Directed() {
 		words /= 2
 	}
@@ -53,7 +55,7 @@ const (
 
 // startScan sets the chances from a census of the pairs. Any positive chances give the same distribution.
 func (c *Chain) startScan() {
-	// A sparse or dense start will come back to the size of the observed network.
+	// A far start will come back to the size of the observed network.
 	s, n, ties := &c.scan, c.graph.Size(), float64(max(len(c.model.Network.Ties), c.graph.Ties()/4)+8)
 	words := len(c.graph.Out.Row(0))
 	*s = scan{words: words, offered: make([]uint64, n*words), closure: respondsToClosure(c.model) && !c.model.Network.TwoMode(), census: new(census)}
