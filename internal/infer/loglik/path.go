@@ -136,7 +136,7 @@ func (p Path) lengthen(ctx context.Context, run *mcmc.Run, nodes []*node, errors
 		sets = append(sets, n.chains)
 	}
 	shares := mcmc.Affordable(sets, numeric.Scaled(1/p.Tolerance, errors), work)
-	demands := besideNeighbours(sets)
+	demands := besideNeighbours(sets, errors)
 	if shares.Ratio() <= 1 && len(demands) == 0 {
 		return true, nil
 	}
@@ -149,12 +149,12 @@ func (p Path) lengthen(ctx context.Context, run *mcmc.Run, nodes []*node, errors
 	return false, err
 }
 
-// besideNeighbours asks for more steps at a node whose statistics never moved, unless it has made a
+// besideNeighbours asks for more steps at a node whose integrand never moved, unless it has made a
 // fair share of its neighbours'. Its error looks like none, when it may only have missed a rare move.
-func besideNeighbours(sets []*mcmc.Chains) (demands []mcmc.Errors) {
+func besideNeighbours(sets []*mcmc.Chains, errors []float64) (demands []mcmc.Errors) {
 	const fairShare = 0.25
 	for at, c := range sets {
-		if _, covariance := c.Draws().Moments(); mat.Trace(covariance) > 1e-12 {
+		if errors[at] > 1e-9 {
 			continue
 		}
 		longest := max(sets[max(0, at-1)].Draws().Steps(), sets[min(len(sets)-1, at+1)].Draws().Steps())
