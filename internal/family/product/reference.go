@@ -33,7 +33,7 @@ func (m *Model) Reference(ctx context.Context, coefficients []float64, free []in
 		return sum
 	}}
 	for s, coefficient := range coefficients {
-		if !uncovered[s] && !m.description.Statistics[s].Dependent {
+		if !uncovered[s] {
 			reference.Covers, reference.Coefficients[s] = append(reference.Covers, s), coefficient
 		}
 	}
@@ -46,7 +46,7 @@ func (m *Model) Reference(ctx context.Context, coefficients []float64, free []in
 	return reference, m.fitReference(ctx, reference, free)
 }
 
-// fitReference maximises the pseudolikelihood, which with no dependent coefficients is that of independent pairs.
+// fitReference maximises the pseudolikelihood in the coefficients that are covered.
 func (m *Model) fitReference(ctx context.Context, reference *family.Reference, free []int) error {
 	// Any point serves as a reference, and a loose tolerance stops short of infinity.
 	const tolerance = 0.05

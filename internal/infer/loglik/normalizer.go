@@ -59,7 +59,9 @@ func Measure(ctx context.Context, run *mcmc.Run, m family.Model, end *mcmc.Chain
 		return total, err
 	}
 	if d.Pairs > 0 {
-		path.Bend = slices.DeleteFunc(slices.Clone(free), func(c int) bool { return d.Statistics[c].Dependent })
+		path.Bend = slices.DeleteFunc(slices.Clone(free), func(c int) bool {
+			return d.Statistics[c].Dependent && !slices.Contains(reference.Covers, c)
+		})
 	}
 	path.Tolerance = Remaining(tolerance, total.Error)
 	rest, err := path.Integrate(ctx, run.Part("path"))

@@ -110,7 +110,7 @@ func streamedPseudolikelihood(ctx context.Context, m *model.Model) (family.Likel
 
 // dyadDesign has one member for each unordered pair of a directed network, with its
 // four states as options. Each pair is visited from both ends, as half a member.
-func dyadDesign(ctx context.Context, m *model.Model) (design, error) {
+func dyadDesign(ctx context.Context, m *model.Model, limit effort) (design, error) {
 	d, err := newDesigner(ctx, m, 4)
 	if err != nil {
 		return design{}, err
@@ -118,7 +118,7 @@ func dyadDesign(ctx context.Context, m *model.Model) (design, error) {
 	if d.empty, err = m.Track(ctx, nil); err != nil {
 		return design{}, err
 	}
-	err = d.visitAll(ctx, fullEffort)
+	err = d.visitAll(ctx, limit)
 	return d.design, err
 }
 

@@ -35,10 +35,10 @@ type Model struct {
 
 // computed holds what is costly to find, and may be asked for again.
 type computed struct {
-	observed    memo[[]float64]
-	designs     [family.Exhaustive + 1]memo[design]
-	dyads       memo[design]
-	independent memo[*independentPart]
+	observed                memo[[]float64]
+	designs                 [family.Exhaustive + 1]memo[design]
+	dyads                   memo[design]
+	independent, reciprocal memo[*independentPart]
 }
 
 // New returns the model of some bound terms.
@@ -149,9 +149,12 @@ func hasClosedForm(m *model.Model) bool {
 	if m.Bounded() || support.FixesCounts() || support.Capped() {
 		return false
 	}
-	return !slices.ContainsFunc(m.Terms, func(t term.Term) bool {
-		return t.Value == nil && (t.Reach != term.Pair || !m.Table.Free.Symmetric() || len(m.Network.Unobserved) > 0)
-	})
+	return !slices.ContainsFunc(m.Terms, func(t term.Term) bool { return !keepsPairsApart(m, t) })
+}
+
+// keepsPairsApart reports whether a term leaves pairs of nodes independent, in a way that a design can sum over.
+func keepsPairsApart(m *model.Model, t term.Term) bool {
+	return t.Value != nil || t.Reach == term.Pair && m.Table.Free.Symmetric() && len(m.Network.Unobserved) == 0
 }
 
 func dependent(m *model.Model) bool {
@@ -255,7 +258,7 @@ func (m *Model) ClosedForm(ctx context.Context) (_ *family.ClosedForm, err error
 	case !m.description.Exact:
 		return nil, nil
 	case dependent(m.bound):
-		d, err = m.dyads.get(func() (design, error) { return dyadDesign(ctx, m.bound) })
+		d, err = m.dyads.get(func() (design, error) { return dyadDesign(ctx, m.bound, fullEffort) })
 	default:
 		d, err = m.toggles(ctx, family.Thorough)
 	}

@@ -12,9 +12,10 @@ import (
 	"ergmlab/internal/data/network"
 	"ergmlab/internal/family"
 	"ergmlab/internal/family/binary/model"
+	"ergmlab/internal/family/binary/term"
 )
 
-// independentPart is the model of the dyad-independent terms alone, without the bound or the caps.
+// independentPart is the model of the terms under which pairs of nodes are independent, without the bound or the caps.
 type independentPart struct {
 	*model.Model
 	// positions holds its statistics' places in the whole model.
@@ -22,25 +23,43 @@ type independentPart struct {
 	design    design
 }
 
-// independentPart keeps only the terms that group the pairs, if these are otherwise too many to sum over.
+// independentPart has the dyad-independent terms. It keeps only those that group the pairs, if these are otherwise too many to sum over.
 func (m *Model) independentPart(ctx context.Context) (*independentPart, error) {
 	return m.independent.get(func() (*independentPart, error) {
-		part, err := m.newIndependentPart(ctx, false)
+		b := m.bound
+		part, err := m.newIndependentPart(ctx, func(t int) bool { return b.Terms[t].Value != nil })
 		if err != nil || part.design.complete {
 			return part, err
 		}
-		return m.newIndependentPart(ctx, true)
+		return m.newIndependentPart(ctx, func(t int) bool {
+			from, to := b.Span(t)
+			return b.Terms[t].Value != nil && (b.Table.Holds[from] || floats.Norm(m.tieCount[from:to], 1) > 0)
+		})
 	})
 }
 
-func (m *Model) newIndependentPart(ctx context.Context, tabledOnly bool) (_ *independentPart, err error) {
+// referencePart adds the reciprocity terms where it can, which brings the reference nearer to the estimate.
+func (m *Model) referencePart(ctx context.Context) (*independentPart, error) {
+	b := m.bound
+	if b.Support.FixesCounts() || !slices.ContainsFunc(b.Terms, func(t term.Term) bool { return t.Value == nil && keepsPairsApart(b, t) }) {
+		return m.independentPart(ctx)
+	}
+	part, err := m.reciprocal.get(func() (*independentPart, error) {
+		return m.newIndependentPart(ctx, func(t int) bool { return keepsPairsApart(b, b.Terms[t]) })
+	})
+	if err != nil || part.design.complete {
+		return part, err
+	}
+	return m.independentPart(ctx)
+}
+
+func (m *Model) newIndependentPart(ctx context.Context, keeps func(term int) bool) (_ *independentPart, err error) {
 	b, part := m.bound, new(independentPart)
 	terms := b.Terms[:0:0]
 	for t, bound := range b.Terms {
-		from, to := b.Span(t)
-		if bound.Value != nil && (!tabledOnly || b.Table.Holds[from] || floats.Norm(m.tieCount[from:to], 1) > 0) {
+		if keeps(t) {
 			terms = append(terms, bound)
-			for s := from; s < to; s++ {
+			for s, to := b.Span(t); s < to; s++ {
 				part.positions = append(part.positions, s)
 			}
 		}
@@ -50,14 +69,18 @@ func (m *Model) newIndependentPart(ctx context.Context, tabledOnly bool) (_ *ind
 	if part.Model, err = model.New(b.Network, terms, loose); err != nil {
 		return nil, err
 	}
-	part.design, err = pseudoDesign(ctx, part.Model, effort{blocks: 1e6})
+	build := pseudoDesign
+	if dependent(part.Model) {
+		build = dyadDesign
+	}
+	part.design, err = build(ctx, part.Model, effort{blocks: 1e6})
 	return part, err
 }
 
 // Reference implements family.Model. Its normaliser is a product over pairs or, where counts are
 // fixed, the number of graphs. A bound or caps multiply that by the chance of keeping them.
 func (m *Model) Reference(ctx context.Context, coefficients []float64, free []int) (*family.Reference, error) {
-	part, err := m.independentPart(ctx)
+	part, err := m.referencePart(ctx)
 	if err != nil {
 		return nil, err
 	}
