@@ -44,7 +44,7 @@ type databaseFlags struct {
 func (f databaseFlags) config() store.Config { return store.Config{Dir: f.Data, URL: f.DatabaseURL} }
 
 type backendFlags struct {
-	Workers *int `placeholder:"N" help:"How many long analyses run at once; shorter ones have places of their own. With 0, other machines do the work. Default: half the cores."`
+	Workers *int `placeholder:"N" help:"How many long analyses run at once; shorter ones have places of their own. A server with 0 leaves them to other machines. Default: half the cores."`
 
 	MaxTime   time.Duration `group:"Limits" default:"6h" help:"The longest analysis, by its forecast and then by the clock."`
 	MaxMemory byteSize      `group:"Limits" default:"4GB" help:"The most memory that an analysis may be forecast to need."`

@@ -8,6 +8,7 @@ import (
 
 	"ergmlab/internal/data/formula"
 	"ergmlab/internal/family"
+	"ergmlab/internal/family/catalog"
 	"ergmlab/internal/infer"
 	"ergmlab/internal/mcmc"
 	"ergmlab/internal/render/report"
@@ -26,8 +27,12 @@ func (f *fitted) verdict() report.Verdict {
 		v.Headline += " (" + f.Model.Name + ")"
 	}
 	if f.Model.Taper != nil {
+		meaning := "the log-odds that a unit of its statistic adds to a tie"
+		if catalog.KindOf(f.Model.Base).Weighted {
+			meaning = "what a unit of its statistic adds to the log-probability of a weight"
+		}
 		v.Detail += " A tapered model is the ordinary one times a penalty on networks whose statistics lie far from the observed ones. " +
-			"Each coefficient is the log-odds that a unit of its statistic adds to a tie in networks like this one; it says nothing of far denser or sparser ones. " +
+			"Each coefficient is " + meaning + " in networks like this one; it says nothing of far denser or sparser ones. " +
 			"The standard errors hold if the tapered model drew the data, and are the smaller the stiffer the taper."
 	}
 	return v
