@@ -39,9 +39,10 @@ func (m *Model) independentPart(ctx context.Context) (*independentPart, error) {
 }
 
 // referencePart adds the reciprocity terms where it can, which brings the reference nearer to the estimate.
+// Not so under a bound or caps: the chance of keeping those is measured by a short chain, which strong reciprocity would hold at the data.
 func (m *Model) referencePart(ctx context.Context) (*independentPart, error) {
 	b := m.bound
-	if b.Support.FixesCounts() || !slices.ContainsFunc(b.Terms, func(t term.Term) bool { return t.Value == nil && keepsPairsApart(b, t) }) {
+	if m.description.Constrained || !slices.ContainsFunc(b.Terms, func(t term.Term) bool { return t.Value == nil && keepsPairsApart(b, t) }) {
 		return m.independentPart(ctx)
 	}
 	part, err := m.reciprocal.get(func() (*independentPart, error) {
