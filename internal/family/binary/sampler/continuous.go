@@ -43,7 +43,7 @@ func (c *Chain) startContinuousTime(chosen rates) {
 	for at := range ties {
 		r.queue.ring[at].due /= sum
 	}
-	r.mostTies = 4 * max(len(ties), int(2*r.far), continuousTimeTies)
+	r.mostTies = 4 * max(len(ties), int(2*r.far), fewTies)
 	c.setMix(Mix{runContinuously: 4096})
 }
 

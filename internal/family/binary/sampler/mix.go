@@ -142,7 +142,7 @@ func (c *Chain) Tune(steps int) {
 		mix[BirthAndDeath], mix[TwoPath], mix[Reciprocate], mix[scanPairs] = 0, 0, 0, 2*turnSteps
 	case dense:
 		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
-	case !clustered && c.aside == 0 && mix[listedPair] == 0 && len(c.model.Network.Ties)+c.graph.Ties() >= 2*continuousTimeTies && (c.graph.Large() || closingsAreRare):
+	case !clustered && c.aside == 0 && mix[listedPair] == 0 && len(c.model.Network.Ties)+c.graph.Ties() >= 2*fewTies && (c.graph.Large() || closingsAreRare):
 		c.startContinuousTime(c.chooseRates(mix))
 		return
 	}
@@ -152,8 +152,8 @@ func (c *Chain) Tune(steps int) {
 // Closure hardly holds a chain back while over freeAcceptance of single births and deaths are accepted.
 const freeAcceptance = 0.85
 
-// With fewer ties than this, the lifted chain does better than the continuous-time sampler.
-const continuousTimeTies = 100
+// With fewer ties than this, the lifted chain does better than the continuous-time sampler and, unless closure holds it back, than the scan.
+const fewTies = 100
 
 // Moves of whole triangles repay their cost where over clusteredShare of the links lie in triangles,
 // and under stuckAcceptance of single births and deaths are accepted.

@@ -39,7 +39,7 @@ func (c *Chain) scanPays(closureMatters bool) bool {
 	if !c.graph.Directed() {
 		words /= 2
 	}
-	return words <= ties || closureMatters && 2*words <= 7*ties
+	return ties >= fewTies && words <= ties || closureMatters && 2*words <= 7*ties
 }
 
 const (
