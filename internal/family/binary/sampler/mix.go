@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"math"
 	"slices"
 
 	"ergmlab/internal/family/binary/model"
@@ -137,7 +138,7 @@ func (c *Chain) Tune(steps int) {
 	}
 	closingsAreRare := mix[TwoPath] > 0 && twoPaths <= 0.2
 	switch {
-	case c.scanPays(mix[TwoPath] > 0 && births < freeAcceptance):
+	case c.scanPays(mix[TwoPath] > 0 && births < freeAcceptance(len(c.model.Network.Ties))):
 		c.startScan()
 		mix[BirthAndDeath], mix[TwoPath], mix[Reciprocate], mix[scanPairs] = 0, 0, 0, 2*turnSteps
 	case dense:
@@ -149,8 +150,9 @@ func (c *Chain) Tune(steps int) {
 	c.setMix(mix)
 }
 
-// Closure hardly holds a chain back while over freeAcceptance of single births and deaths are accepted.
-const freeAcceptance = 0.85
+// freeAcceptance is the share of single births and deaths over which closure hardly holds a chain back.
+// With few ties, many are refused for changing their number alone.
+func freeAcceptance(ties int) float64 { return 1 - 1.5/math.Sqrt(float64(min(ties+1, fewTies))) }
 
 // With fewer ties than this, the lifted chain does better than the continuous-time sampler and, unless closure holds it back, than the scan.
 const fewTies = 100
