@@ -203,9 +203,14 @@ func (e *Estimator) inspect(ctx context.Context, found *solution, chains *mcmc.C
 		return err
 	}
 	axis, leading := e.axis(found.At)
-	if e.canEscalate() && chains.Time > longTailSweeps*float64(e.Model.Sweep()) &&
-		math.Abs(stat.Skew(slices.Concat(chains.Draws().Along(axis)...), nil)) > longTailSkew {
+	if e.canEscalate() && chains.Time > longTailSweeps*float64(e.Model.Sweep()) && farFromNormal(slices.Concat(chains.Draws().Along(axis)...)) {
 		return &mcmc.Failure{Cause: mcmc.TooSlow, Statistic: leading, Coefficients: found.At, Draws: chains.Trace()}
 	}
 	return nil
+}
+
+// farFromNormal reports a long tail, or a shape flatter than the uniform one by Sarle's coefficient, as two modes give.
+func farFromNormal(values []float64) bool {
+	skew := stat.Skew(values, nil)
+	return math.Abs(skew) > longTailSkew || (skew*skew+1)/(stat.ExKurtosis(values, nil)+3) > 5.0/9
 }

@@ -61,7 +61,7 @@ const (
 	// their autocorrelation time, up to as many as a coefficient or as meanSizeSteps yield.
 	leastMeanSize, meanSizePerSweep, meanSizeSteps = 250, 10, 75e6
 
-	// Ordinary chains visit a long tail too seldom to judge it, if they are also this slow.
+	// Ordinary chains visit a long tail or a second mode too seldom to judge it, if they are also this slow.
 	longTailSkew, longTailSweeps = 1, 40
 	// umbrellaLoosening is how much more Monte Carlo error a fit by umbrella sampling may have.
 	umbrellaLoosening = 0.05 / Precision
