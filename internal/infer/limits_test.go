@@ -190,3 +190,21 @@ func TestARunawayDecayIsAVerdictAndNoError(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+// Networks from a dense start differ from the data by many ties and few triangles, which hardly shows the face.
+func TestALargerNetworkWithoutTrianglesHasAnInfiniteClosure(t *testing.T) {
+	net, random := network.Empty(240), rng.New(3)
+	for i := range int32(120) {
+		for j := range int32(120) {
+			if random.Below(40) == 0 {
+				net.Ties = append(net.Ties, network.Tie{From: i, To: 120 + j})
+			}
+		}
+	}
+	for seed := range uint64(6) {
+		got := mustFit(t, bind(t, net, "edges + gwesp(0.5, fixed = TRUE) + gwdegree(0.5, fixed = TRUE)", "", unbounded), Options{}, seed)
+		if got.Verdict != Infinite || !math.IsInf(got.Rows[1].Estimate, -1) {
+			t.Errorf("seed %d: the verdict is %s, with %+v", seed, got.Verdict, got.Rows[1])
+		}
+	}
+}

@@ -96,12 +96,19 @@ func (d *Design) forbidden(fixed []float64) ([]bool, error) {
 
 // climb runs Newton's method. Under divergence it stops where the gain has become negligible.
 func (f *Fit) climb(ctx context.Context, d *Design, out []bool) error {
-	// Log-odds must not leap so far that the information vanishes.
+	// Log-odds must not leap so far that the information vanishes. A climb that has come a long way
+	// may go as far again, or it would never rule out the options that it lowers only a little.
 	const longestSwing = 8
+	latest := f.Coefficients
 	maximum, err := numeric.Newton{
-		Evaluate: func(coefficients []float64) numeric.Evaluation { return d.evaluate(coefficients, out, true) },
-		Free:     f.Free, Tolerance: 1e-9,
-		Damping: func(step []float64) float64 { return min(1, longestSwing/d.typicalSwing(step)) },
+		Evaluate: func(coefficients []float64) numeric.Evaluation {
+			latest = coefficients
+			return d.evaluate(coefficients, out, true)
+		},
+		Free: f.Free, Tolerance: 1e-9,
+		Damping: func(step []float64) float64 {
+			return min(1, max(longestSwing, d.typicalSwing(numeric.Minus(latest, f.Coefficients)))/d.typicalSwing(step))
+		},
 	}.From(ctx, f.Coefficients)
 	f.Coefficients, f.LogLik = maximum.At, maximum.Value
 	return err

@@ -41,3 +41,12 @@ func TestTheLaterOfCollinearStatisticsIsSetAside(t *testing.T) {
 		t.Error(got, err)
 	}
 }
+
+func TestDivergenceShowsHoweverLittleItLowersAnOption(t *testing.T) {
+	for _, least := range []float64{1e-2, 1e-3, 1e-5} {
+		got, err := Maximize(t.Context(), design([]float64{1, 0, 90, 10}, []float64{1, 1, 20, 0}, []float64{1, least, 1, 0}), make([]float64, 2), []int{0, 1})
+		if err != nil || got.Divergence == nil || got.Divergence.Direction[1] >= 0 {
+			t.Errorf("with a change of %g: %+v, %v", least, got, err)
+		}
+	}
+}
