@@ -24,10 +24,10 @@ func TestStrongReciprocityDoesNotHideTheCostOfAConstraint(t *testing.T) {
 		triad func(arc, both float64) float64
 	}{
 		"bound": {catalog.Spec{Constraints: `blockdiag("room")`, K: "1"}, func(arc, both float64) float64 {
-			return math.Pow(1+2*arc+both, 3) - math.Pow(2*arc+both, 3)
+			return cube(1+2*arc+both) - cube(2*arc+both)
 		}},
 		"cap": {catalog.Spec{Constraints: `blockdiag("room") + bd(maxout = 1)`}, func(arc, both float64) float64 {
-			return math.Pow(1+2*arc, 3) + 3*(both-arc*arc)*(1+2*arc)
+			return cube(1+2*arc) + 3*(both-arc*arc)*(1+2*arc)
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -50,3 +50,5 @@ func TestStrongReciprocityDoesNotHideTheCostOfAConstraint(t *testing.T) {
 		})
 	}
 }
+
+func cube(x float64) float64 { return x * x * x }
