@@ -107,7 +107,11 @@ func (f *Fit) climb(ctx context.Context, d *Design, out []bool) error {
 		},
 		Free: f.Free, Tolerance: 1e-9,
 		Damping: func(step []float64) float64 {
-			return min(1, max(longestSwing, d.typicalSwing(numeric.Minus(latest, f.Coefficients)))/d.typicalSwing(step))
+			swing := d.typicalSwing(step)
+			if swing <= longestSwing {
+				return 1
+			}
+			return min(1, max(longestSwing, d.typicalSwing(numeric.Minus(latest, f.Coefficients)))/swing)
 		},
 	}.From(ctx, f.Coefficients)
 	f.Coefficients, f.LogLik = maximum.At, maximum.Value
