@@ -61,14 +61,16 @@ func Maximize(ctx context.Context, d *Design, start []float64, free []int) (*Fit
 	if err := fit.climb(ctx, d, out); err != nil {
 		return nil, err
 	}
-	if fit.findDivergence(d, out); fit.Divergence != nil {
-		for at, gone := range fit.Divergence.Gone {
-			out[at] = out[at] || gone
-		}
-		floats.Sub(fit.Coefficients, fit.Divergence.Direction)
-		err = fit.climb(ctx, d, out)
+	if err := fit.findDivergence(ctx, d, out); err != nil || fit.Divergence == nil {
+		return fit, err
 	}
-	return fit, err
+	for at, gone := range fit.Divergence.Gone {
+		out[at] = out[at] || gone
+	}
+	for _, relation := range fit.Divergence.Relations {
+		floats.AddScaled(fit.Coefficients, -fit.Coefficients[relation.Statistic], relation.Null())
+	}
+	return fit, fit.climb(ctx, d, out)
 }
 
 // forbidden marks the options that infinite fixed coefficients rule out. A coefficient
@@ -126,76 +128,4 @@ func (d *Design) typicalSwing(step []float64) float64 {
 		squares += floats.Dot(scores, scores)
 	}
 	return math.Sqrt(squares / float64(d.Groups()))
-}
-
-// findDivergence looks among the options that the climb has all but ruled out. If the
-// rest leave a direction free, and it lowers each of those, the climb would never end.
-func (f *Fit) findDivergence(d *Design, out []bool) {
-	gone, scores := slices.Clone(out), make([]float64, d.Options)
-	for group := range d.Groups() {
-		d.probabilities(scores, group, f.Coefficients, out)
-		counts := d.Counts(group)
-		for option, count := range counts {
-			if count == 0 && scores[option]*floats.Sum(counts) < 1e-6 {
-				gone[group*d.Options+option] = true
-			}
-		}
-	}
-	for !slices.Equal(gone, out) {
-		free, relations := d.relations(f.Free, gone)
-		direction := make([]float64, d.Dim)
-		for _, relation := range relations {
-			// A part that is only rounding error would give its coefficient a sign at random.
-			if part := floats.ScaleTo(make([]float64, d.Dim), f.Coefficients[relation.Statistic], relation.Null()); d.typicalSwing(part) > 1e-5 {
-				floats.Add(direction, part)
-			}
-		}
-		if len(relations) == 0 {
-			return
-		}
-		if d.keepLowered(gone, out, direction) {
-			for at := range gone {
-				gone[at] = gone[at] && !out[at]
-			}
-			f.Free, f.Divergence = free, &Divergence{Direction: direction, Relations: relations, Gone: gone}
-			for _, relation := range relations {
-				own := floats.ScaleTo(make([]float64, d.Dim), direction[relation.Statistic], relation.Null())
-				f.Divergence.Separate = append(f.Divergence.Separate, !d.raisesAny(gone, own))
-			}
-			return
-		}
-	}
-}
-
-// eachRise visits each marked option with how far a direction raises it over the one
-// most taken in its group.
-func (d *Design) eachRise(marked []bool, direction []float64, visit func(at int, rise float64)) {
-	scores := make([]float64, d.Options)
-	for group := range d.Groups() {
-		d.scores(scores, group, direction)
-		taken := scores[floats.MaxIdx(d.Counts(group))]
-		for option, score := range scores {
-			if at := group*d.Options + option; marked[at] {
-				visit(at, score-taken)
-			}
-		}
-	}
-}
-
-// keepLowered revives the gone options that the direction does not lower, and reports
-// whether there were none.
-func (d *Design) keepLowered(gone, out []bool, direction []float64) bool {
-	all := true
-	d.eachRise(gone, direction, func(at int, rise float64) {
-		if !out[at] && rise > -1e-6 {
-			gone[at], all = false, false
-		}
-	})
-	return all
-}
-
-func (d *Design) raisesAny(gone []bool, direction []float64) bool {
-	raised := false
-	d.eachRise(gone, direction, func(_ int, rise float64) { raised = raised || rise > 1e-6 })
-	return raised
 }

@@ -50,3 +50,15 @@ func TestDivergenceShowsHoweverLittleItLowersAnOption(t *testing.T) {
 		}
 	}
 }
+
+func TestDivergenceShowsInAnOptionThatOtherCoefficientsRuleOutAlready(t *testing.T) {
+	common := []float64{1, 0, 9990, 10}
+	got, err := Maximize(t.Context(), design(common, []float64{20, 1, 1, 0}), []float64{-7, 0}, []int{0, 1})
+	if err != nil || got.Divergence == nil || got.Divergence.Direction[0] != 0 || got.Divergence.Direction[1] >= 0 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	got, err = Maximize(t.Context(), design(common, []float64{20, 1, 1, 0}, []float64{30, -2, 1, 0}), []float64{-7, 0}, []int{0, 1})
+	if err != nil || got.Divergence != nil {
+		t.Errorf("with options on both sides: %+v, %v", got, err)
+	}
+}
