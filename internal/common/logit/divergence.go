@@ -2,9 +2,12 @@ package logit
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"ergmlab/internal/common/numeric"
 )
 
 // findDivergence looks among the options that the climb has all but ruled out. If the
@@ -39,14 +42,35 @@ func (f *Fit) findDivergence(ctx context.Context, d *Design, out []bool) error {
 				gone[at] = gone[at] && !out[at]
 			}
 			f.Free, f.Divergence = free, &Divergence{Direction: direction, Relations: relations, Gone: gone}
-			for _, relation := range relations {
-				own := floats.ScaleTo(make([]float64, d.Dim), direction[relation.Statistic], relation.Null())
-				f.Divergence.Separate = append(f.Divergence.Separate, !d.raisesAny(gone, own))
-			}
+			f.Divergence.settleSigns(d)
 			break
 		}
 	}
 	return nil
+}
+
+// settleSigns leaves no sign to the chance of the climb. Many directions rule out the same options, and
+// one part can hide another that points the wrong way. So a statistic that is extreme by itself
+// points outwards, and any other part stays only if the rest cannot do without it.
+func (v *Divergence) settleSigns(d *Design) {
+	for _, relation := range v.Relations {
+		null, weight := relation.Null(), v.Direction[relation.Statistic]
+		lowest, highest := d.riseRange(v.Gone, null)
+		extreme := min(highest, -lowest) <= 1e-6*max(highest, -lowest)
+		if outwards := -(lowest + highest); extreme && weight*outwards <= 0 && outwards != 0 {
+			floats.AddScaled(v.Direction, 1/outwards-weight, null)
+		}
+		v.Separate = append(v.Separate, extreme)
+	}
+	for at, relation := range slices.Backward(v.Relations) {
+		if v.Separate[at] {
+			continue
+		}
+		without := numeric.Plus(v.Direction, -v.Direction[relation.Statistic], relation.Null())
+		if _, highest := d.riseRange(v.Gone, without); highest < -1e-6 {
+			v.Direction = without
+		}
+	}
 }
 
 // along returns the part of some coefficients that the relations leave without effect.
@@ -113,8 +137,8 @@ func (d *Design) keepLowered(gone, out []bool, direction []float64) bool {
 	return all
 }
 
-func (d *Design) raisesAny(gone []bool, direction []float64) bool {
-	raised := false
-	d.eachRise(gone, direction, func(_ int, rise float64) { raised = raised || rise > 1e-6 })
-	return raised
+func (d *Design) riseRange(gone []bool, direction []float64) (lowest, highest float64) {
+	lowest, highest = math.Inf(1), math.Inf(-1)
+	d.eachRise(gone, direction, func(_ int, rise float64) { lowest, highest = min(lowest, rise), max(highest, rise) })
+	return lowest, highest
 }

@@ -98,9 +98,23 @@ func (e *Evidence) Judge(ctx context.Context) (*Finding, error) {
 		return nil, err
 	}
 	if d := fit.Divergence; d != nil {
-		floats.Scale(1/min(e.neighbours.SmallestDrop(d.Direction), e.smallestDrop(d.Direction)), d.Direction)
+		d.Direction = e.balanced(d)
 	}
-	return &Finding{Fit: fit, Centre: e.centre}, nil
+	return &Finding{Fit: fit, Centre: e.centre, Cleared: len(e.others) > 0}, nil
+}
+
+// balanced scales the direction. If its parts each stand alone it scales each, since chains
+// that are held gently by one part could otherwise be walled in by another.
+func (e *Evidence) balanced(d *logit.Divergence) []float64 {
+	sum := make([]float64, len(d.Direction))
+	for at, relation := range d.Relations {
+		part := numeric.Scaled(d.Direction[relation.Statistic], relation.Null())
+		if !d.Separate[at] && d.Direction[relation.Statistic] != 0 {
+			return numeric.Scaled(1/e.smallestDrop(d.Direction), d.Direction)
+		}
+		floats.AddScaled(sum, 1/e.smallestDrop(part), part)
+	}
+	return sum
 }
 
 // addOthers scales each difference to a like size, since only its direction matters.
@@ -129,7 +143,7 @@ func (e *Evidence) addOthers(design *logit.Design) {
 }
 
 func (e *Evidence) smallestDrop(direction []float64) float64 {
-	smallest := math.Inf(1)
+	smallest := e.neighbours.SmallestDrop(direction)
 	for _, row := range e.others {
 		if drop := -floats.Dot(row, direction); drop > 1e-6 {
 			smallest = min(smallest, drop)

@@ -59,7 +59,7 @@ func (e *Evidence) Survey(ctx context.Context, run *mcmc.Run, m family.Model, sa
 	if err != nil {
 		return nil, err
 	}
-	finding.Cleared, finding.Variation = !slices.Equal(finding.Free, local.Free), s.variation()
+	finding.Cleared, finding.Variation = local.Cleared || !slices.Equal(finding.Free, local.Free), s.variation()
 	return finding, nil
 }
 
