@@ -69,12 +69,13 @@ func (f *fitter) fitCurved(ctx context.Context) (*fitted, error) {
 	for _, s := range shapes {
 		f.curved.shapes[s], f.curved.moving = new(shapeState), s
 	}
+	scoring := f.run.Part("scoring").Within(f.settings().EstimateWork)
 	for round, settled := 0, len(shapes) == 0; !settled; round++ {
 		if round == mostScoringRounds {
 			return nil, &mcmc.Failure{Cause: mcmc.Unsettled, Statistic: f.curved.moving}
 		}
 		var err error
-		if f.curved.latest, err = f.fitOnce(ctx, f.run.Part("scoring", round), f.candidates(false), true); err != nil {
+		if f.curved.latest, err = f.fitOnce(ctx, scoring.Part(round), f.candidates(false), true); err != nil {
 			return nil, err
 		}
 		if settled, err = f.score(ctx, shapes); err != nil {

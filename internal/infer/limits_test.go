@@ -3,6 +3,7 @@ package infer
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -206,5 +207,69 @@ func TestALargerNetworkWithoutTrianglesHasAnInfiniteClosure(t *testing.T) {
 		if got.Verdict != Infinite || !math.IsInf(got.Rows[1].Estimate, -1) {
 			t.Errorf("seed %d: the verdict is %s, with %+v", seed, got.Verdict, got.Rows[1])
 		}
+	}
+}
+
+// fixedChoice has each node name so many others, at random.
+func fixedChoice(n, named int, random *rng.Stream) *network.Network {
+	net := network.Empty(n)
+	net.Directed = true
+	for i := range int32(n) {
+		others := random.Rand().Perm(n - 1)[:named]
+		slices.Sort(others)
+		for _, j := range others {
+			if int32(j) >= i {
+				j++
+			}
+			net.Ties = append(net.Ties, network.Tie{From: i, To: int32(j)})
+		}
+	}
+	return net
+}
+
+// The limit is then the uniform choice of so many others, and no single toggle stays within it.
+func TestEqualOutDegreesGiveTheModelThatFixesThem(t *testing.T) {
+	const n, named = 24, 3
+	net := fixedChoice(n, named, rng.New(5))
+	for seed := range uint64(testenv.Size(1, 4)) {
+		got := mustFit(t, bind(t, net, "edges + gwodegree(0.5, fixed = TRUE)", "", unbounded), Options{}, seed)
+		if got.Verdict != Infinite || !math.IsInf(got.Rows[1].Estimate, 1) {
+			t.Fatalf("seed %d: the verdict is %s, with %+v", seed, got.Verdict, got.Rows)
+		}
+		near(t, "the log-likelihood", got.LogLik.Value, -n*combin.LogGeneralizedBinomial(n-1, named), 0.5)
+
+		got = mustFit(t, bind(t, net, "edges + mutual + gwodegree(0.5, fixed = TRUE)", "", unbounded), Options{}, seed)
+		want := mustFit(t, bind(t, net, "mutual", "odegrees", unbounded), Options{}, seed).Rows[0]
+		near(t, "mutual", got.Rows[1].Estimate, want.Estimate, 0.2*want.StdError)
+	}
+}
+
+// With one tie from each node but the first, there can be no closure, whatever its coefficient.
+func TestAStatisticAtItsLeastNeverHasAPositiveLimit(t *testing.T) {
+	net, random := network.Empty(40), rng.New(2)
+	net.Directed = true
+	for i := int32(1); i < 40; i++ {
+		net.Ties = append(net.Ties, network.Tie{From: i, To: int32(random.Below(int(i)))})
+	}
+	for seed := range uint64(testenv.Size(1, 4)) {
+		got := mustFit(t, bind(t, net, "edges + mutual + gwesp(0.5, fixed = TRUE) + gwodegree(0.5, fixed = TRUE)", "", unbounded), Options{}, seed)
+		if got.Verdict != Infinite || !math.IsInf(got.Rows[2].Estimate, -1) {
+			t.Errorf("seed %d: the verdict is %s, with %+v", seed, got.Verdict, got.Rows)
+		}
+	}
+}
+
+// Senders are independent here, so the estimate is that of a binomial count with extra zeros.
+func TestSilentNodesAmongActiveOnesHaveTheirExactEstimate(t *testing.T) {
+	const n, silent, named = 40, 6, 14
+	net := fixedChoice(n, named, rng.New(1))
+	net.Ties = net.Ties[silent*named:]
+	// A binomial count with this mean is as good as never zero.
+	edges := math.Log(named / float64(n-1-named))
+	zero := math.Log(silent/float64(n-silent)) + (n-1)*math.Log1p(math.Exp(edges))
+	for seed := range uint64(testenv.Size(1, 4)) {
+		got := mustFit(t, bind(t, net, "edges + odegree(0)", "", unbounded), Options{}, seed)
+		near(t, "edges", got.Rows[0].Estimate, edges, 0.2*got.Rows[0].StdError)
+		near(t, "odegree0", got.Rows[1].Estimate, zero, 0.2*got.Rows[1].StdError)
 	}
 }

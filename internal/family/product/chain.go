@@ -154,13 +154,11 @@ func (c *chain) Run(steps int) {
 			return
 		}
 		c.turn, c.done = (c.turn+1)%len(c.members), 0
-		if c.turn == 0 {
-			c.recount()
-		}
 	}
 }
 
 func (c *chain) Settle() bool {
+	defer c.recount()
 	return !slices.ContainsFunc(c.members, func(m member) bool { return !m.Settle() })
 }
 

@@ -123,7 +123,10 @@ func (s *survey) look(ctx context.Context, origin family.Origin, coefficients []
 			err = s.measureIncrements(ctx, chain)
 		}
 		for draw := 0; draw < surveyDraws && err == nil; draw++ {
-			s.Add(chain.Statistics())
+			// The closely read draws come first, and the rest may need other proposals.
+			if s.Add(chain.Statistics()); draw == surveyDraws/2 {
+				chain.Adapt()
+			}
 			err = chain.Advance(ctx, max(stride>>max(0, surveyDraws/4-draw/2), 1))
 		}
 		return err

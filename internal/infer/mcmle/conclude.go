@@ -83,7 +83,12 @@ func (s *solution) withinTaper(axis []float64) bool {
 func (s *solution) normalizer(ctx context.Context, run *mcmc.Run, m family.Model, end *mcmc.Chains, whole, onFace *importance.Pool, tolerance float64) (loglik.Normalizer, error) {
 	ratio, errors := whole.To(end.Target).LogRatioTo(onFace.At(s.At))
 	bridge := mcmc.Measured{Value: ratio + floats.Dot(numeric.Minus(s.At, end.Target.Coefficients), s.Observed), Error: errors.Ratio()}
-	normalizer, err := loglik.Measure(ctx, run, m, end, s.Free, loglik.Remaining(tolerance, bridge.Error), s.logLikWork)
+	free := s.Free
+	if s.Face != nil {
+		// A coefficient that only offsets a diverging one would, without it, empty the network or fill it.
+		free = s.Face.Finite().Free
+	}
+	normalizer, err := loglik.Measure(ctx, run, m, end, free, loglik.Remaining(tolerance, bridge.Error), s.logLikWork)
 	normalizer.Add(bridge)
 	return normalizer, err
 }

@@ -43,7 +43,7 @@ func (c *chain) Tune(steps int) {
 
 // Settle implements family.Chain.
 func (c *chain) Settle() bool {
-	if c.lazy == nil {
+	if c.shedRounding(); c.lazy == nil {
 		return true
 	}
 	inside := c.Graph().Within(c.model.bound.Support.K)

@@ -117,6 +117,18 @@ func (tr *Tracker) evaluate(i, j int32, tied int, far bool) (share float64) {
 	return share
 }
 
+// DegreeShare is the part of a tie's log-odds that follows from the degree, without it, of its sender or its receiver.
+func (tr *Tracker) DegreeShare(sending bool, degree int) float64 {
+	d := tr.byDegree
+	if d == nil {
+		return 0
+	}
+	if d.reach(degree); sending {
+		return d.senders.logOdds[degree]
+	}
+	return d.receivers.logOdds[degree]
+}
+
 // Shift sets dst to from plus sign times the whole change of the pair last evaluated,
 // which is of the given kind.
 func (tr *Tracker) Shift(dst, from []float64, kind int32, sign float64) {

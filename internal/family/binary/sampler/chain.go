@@ -25,6 +25,8 @@ type Chain struct {
 	rota        rota
 	// aside counts the first slots, whose ties are fixed and never drawn.
 	aside int
+	// closes is set if proposals should favour pairs with a shared partner.
+	closes bool
 
 	coefficients []float64
 	// logOdds holds each kind's tabled share of the log-odds. It is NaN for a fixed
@@ -38,6 +40,7 @@ type Chain struct {
 
 	continuousTime continuousTime
 	scan           scan
+	valleys        []valley
 
 	mix      Mix
 	schedule []turn
@@ -69,7 +72,7 @@ func New(ctx context.Context, m *model.Model, ties []network.Tie, random *rng.St
 		return nil, err
 	}
 	c := &Chain{
-		model: m, tracker: tracker, graph: tracker.Graph, table: m.Table, random: *random, aside: setAside(m),
+		model: m, tracker: tracker, graph: tracker.Graph, table: m.Table, random: *random, aside: setAside(m), closes: closesTriangles(m),
 		coefficients: make([]float64, m.Dim()), logOdds: make([]float64, len(m.Table.Kinds)),
 		proposed: model.Unshared(m.Dim()), before: model.Unshared(m.Dim()), births: newBirths(m.Table),
 	}

@@ -162,6 +162,7 @@ func TestChainsMatchEnumerationOnEverySupport(t *testing.T) {
 		formula, constraints string
 		k                    int
 	}{
+		"undirected":          {smallNetwork(5, false, 0), undirectedFormula, "", model.Unbounded},
 		"directed":            {smallNetwork(4, true, 0), directedFormula, "", model.Unbounded},
 		"directed, bounded":   {smallNetwork(4, true, 0), directedFormula, "", 1},
 		"two-mode, bounded":   {smallNetwork(6, false, 3), `edges + b1star(2) + b2star(2) + absdiff("x")`, "", 1},
@@ -217,6 +218,12 @@ func TestChainsMatchEnumerationOnEverySupport(t *testing.T) {
 				check(16000)
 				chain.resumeDefaultMix()
 				useScan(chain)
+				check(8000)
+				chain.resumeDefaultMix()
+				chain.UseMix(Mix{AnyPair: 3, RewireReceiver: 4, RewireSender: 4, swapReceivers: 1})
+				check(8000)
+				chain.valleys = []valley{{sending: true, low: 0, high: 2}, {low: 1, high: 2}}
+				chain.UseMix(Mix{AnyPair: 3, regrow: 8})
 				check(8000)
 				if chain.resumeDefaultMix(); mix[TwoPath] > 0 {
 					chain.UseMix(Mix{AnyPair: 2, JoinAndLeave: 3, TriangleBirthAndDeath: 2, AttachAndDetach: 4, MutualPair: mix[Reciprocate] / 2})

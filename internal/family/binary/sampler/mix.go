@@ -22,6 +22,9 @@ const (
 	TriangleBirthAndDeath
 	MutualPair
 	AttachAndDetach
+	RewireReceiver
+	RewireSender
+	regrow
 	listedPair
 	unobservedPair
 	moveTie
@@ -38,6 +41,7 @@ const (
 var proposals = [proposalCount]func(*Chain, int){
 	(*Chain).birthAndDeath, (*Chain).twoPath, (*Chain).reciprocate, (*Chain).anyPair, (*Chain).tieNoTie,
 	(*Chain).joinAndLeave, (*Chain).triangleBirthAndDeath, (*Chain).mutualPair, (*Chain).attachAndDetach,
+	(*Chain).rewireReceiver, (*Chain).rewireSender, (*Chain).regrow,
 	(*Chain).listedPair, (*Chain).unobservedPair, (*Chain).moveTie, (*Chain).moveSeveralTies,
 	(*Chain).swapReceivers, (*Chain).rotateReceivers, (*Chain).reverseCycle, (*Chain).tradeDegrees, (*Chain).runContinuously,
 	(*Chain).scanPairs,
@@ -49,7 +53,7 @@ type Mix [proposalCount]int
 
 // drawsTies reports whether any of the proposals needs the graph's slots.
 func (m Mix) drawsTies() bool {
-	m[runContinuously], m[scanPairs], m[listedPair] = 0, 0, 0
+	m[runContinuously], m[scanPairs], m[listedPair], m[regrow] = 0, 0, 0, 0
 	return m != Mix{}
 }
 
@@ -100,7 +104,7 @@ func defaultMix(m *model.Model) Mix {
 	if listed := len(m.Table.Listed); listed > 0 {
 		mix[listedPair] = 1 + turnSteps*min(listed, len(m.Network.Ties))/(2*len(m.Network.Ties)+1)
 	}
-	if respondsToClosure(m) && !m.Network.TwoMode() {
+	if closesTriangles(m) {
 		mix[TwoPath] = turnSteps * 5 / 8
 	}
 	if m.Network.Directed && slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Reciprocity }) {
@@ -112,6 +116,8 @@ func defaultMix(m *model.Model) Mix {
 func respondsToClosure(m *model.Model) bool {
 	return slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Closure })
 }
+
+func closesTriangles(m *model.Model) bool { return respondsToClosure(m) && !m.Network.TwoMode() }
 
 // Tune warms the chain up for a number of steps, chooses the mix from how the proposals
 // fare, and then leaves it alone. It counts moves and never time, so runs repeat.
@@ -136,6 +142,10 @@ func (c *Chain) Tune(steps int) {
 	if clustered {
 		mix[JoinAndLeave], mix[TriangleBirthAndDeath], mix[MutualPair] = 6, 4, mix[Reciprocate]*3/4
 	}
+	rigid := births < rigidAcceptance && c.addExchanges(&mix, births, trial)
+	if c.valleys = c.findValleys(); len(c.valleys) > 0 {
+		mix[regrow] = turnSteps
+	}
 	closingsAreRare := mix[TwoPath] > 0 && twoPaths <= 0.2
 	switch {
 	case c.scanPays(mix[TwoPath] > 0 && births < freeAcceptance(len(c.model.Network.Ties))):
@@ -143,11 +153,24 @@ func (c *Chain) Tune(steps int) {
 		mix[BirthAndDeath], mix[TwoPath], mix[Reciprocate], mix[scanPairs] = 0, 0, 0, 2*turnSteps
 	case dense:
 		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
-	case !clustered && c.aside == 0 && mix[listedPair] == 0 && len(c.model.Network.Ties)+c.graph.Ties() >= 2*fewTies && (c.graph.Large() || closingsAreRare):
+	case !clustered && !rigid && mix[regrow] == 0 && c.aside == 0 && mix[listedPair] == 0 && len(c.model.Network.Ties)+c.graph.Ties() >= 2*fewTies && (c.graph.Large() || closingsAreRare):
 		c.startContinuousTime(c.chooseRates(mix))
 		return
 	}
 	c.setMix(mix)
+}
+
+// Under rigidAcceptance of single births and deaths, it is worth finding out whether ties can be moved instead.
+const rigidAcceptance = 0.1
+
+// addExchanges adds those that are accepted more often than births and deaths, and reports whether there were any.
+func (c *Chain) addExchanges(mix *Mix, births float64, trial int) (added bool) {
+	for _, proposal := range []Proposal{RewireReceiver, RewireSender, swapReceivers} {
+		if c.acceptance(proposal, trial) > births {
+			mix[proposal], added = turnSteps/2, true
+		}
+	}
+	return added
 }
 
 // freeAcceptance is the share of single births and deaths over which closure hardly holds a chain back.

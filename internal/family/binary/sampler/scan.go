@@ -17,7 +17,6 @@ type scan struct {
 	sender           int32
 	due, rowsPerStep float64
 	words            int
-	closure          bool
 
 	// offers is how many far pairs are drawn for one pass, on average. offered has a row
 	// of bits for each sender, and logOffered holds each kind's chance of a bit.
@@ -125,7 +124,7 @@ func (c *Chain) scanRows(rows int) {
 func (c *Chain) scanWord(i int32, word int, ahead uint64) {
 	s, skeleton := &c.scan, c.constraints.skeleton.Out
 	var once, twice, returned uint64
-	if s.closure {
+	if c.closes {
 		once, twice = skeleton.Partnered(i, word)
 	}
 	if c.graph.Directed() {
@@ -156,7 +155,7 @@ func (c *Chain) scanWord(i int32, word int, ahead uint64) {
 		var share, logChance float64
 		if class != 0 {
 			share, logChance = c.tracker.Evaluate(i, j, tied), logSixteenths[own[class].sixteenths(place)]
-		} else if logChance = s.logOffered[kind]; s.closure {
+		} else if logChance = s.logOffered[kind]; c.closes {
 			share = c.tracker.EvaluateFar(i, j, tied)
 		} else {
 			share = c.tracker.Evaluate(i, j, tied)
@@ -165,7 +164,7 @@ func (c *Chain) scanWord(i int32, word int, ahead uint64) {
 			s.census.add(int(class), share+c.logOdds[kind]-s.census.typical[kind])
 		}
 		// Only the first tie of a pair, or the last, changes who shares partners.
-		relinks := s.closure && class&1 == 0
+		relinks := c.closes && class&1 == 0
 		if tied == 1 {
 			if c.tryRemovingEvaluated(i, j, kind, model.UnknownSlot, logChance-share) && relinks {
 				once, twice = skeleton.Partnered(i, word)

@@ -58,7 +58,7 @@ func (c *Chain) startScan() {
 	// A far start will come back to the size of the observed network.
 	s, n, ties := &c.scan, c.graph.Size(), float64(max(len(c.model.Network.Ties), c.graph.Ties()/4)+8)
 	words := len(c.graph.Out.Row(0))
-	*s = scan{words: words, offered: make([]uint64, n*words), closure: respondsToClosure(c.model) && !c.model.Network.TwoMode(), census: new(census)}
+	*s = scan{words: words, offered: make([]uint64, n*words), census: new(census)}
 	for _, pairs := range c.table.Kinds {
 		s.census.typical = append(s.census.typical, floats.Dot(pairs.Typical, c.coefficients))
 	}
