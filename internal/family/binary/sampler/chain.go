@@ -25,8 +25,8 @@ type Chain struct {
 	rota        rota
 	// aside counts the first slots, whose ties are fixed and never drawn.
 	aside int
-	// closes is set if proposals should favour pairs with a shared partner.
-	closes bool
+	// closes and reciprocates are set if proposals should favour pairs with a shared partner, and with the reverse tie.
+	closes, reciprocates bool
 
 	coefficients []float64
 	// logOdds holds each kind's tabled share of the log-odds. It is NaN for a fixed
@@ -72,7 +72,8 @@ func New(ctx context.Context, m *model.Model, ties []network.Tie, random *rng.St
 		return nil, err
 	}
 	c := &Chain{
-		model: m, tracker: tracker, graph: tracker.Graph, table: m.Table, random: *random, aside: setAside(m), closes: closesTriangles(m),
+		model: m, tracker: tracker, graph: tracker.Graph, table: m.Table, random: *random, aside: setAside(m),
+		closes: closesTriangles(m), reciprocates: respondsToReciprocity(m),
 		coefficients: make([]float64, m.Dim()), logOdds: make([]float64, len(m.Table.Kinds)),
 		proposed: model.Unshared(m.Dim()), before: model.Unshared(m.Dim()), births: newBirths(m.Table),
 	}

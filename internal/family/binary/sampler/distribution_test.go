@@ -220,9 +220,9 @@ func TestChainsMatchEnumerationOnEverySupport(t *testing.T) {
 				useScan(chain)
 				check(8000)
 				chain.resumeDefaultMix()
-				chain.UseMix(Mix{AnyPair: 3, RewireReceiver: 4, RewireSender: 4, swapReceivers: 1})
+				chain.UseMix(Mix{AnyPair: 3, RewireReceiver: 4, RewireSender: 4, RewireAndSwap: 4})
 				check(8000)
-				chain.valleys = []valley{{sending: true, low: 0, high: 2}, {low: 1, high: 2}}
+				chain.valleys = []valley{{role: sending, low: 0, high: 2}, {role: receiving, low: 1, high: 2}}
 				chain.UseMix(Mix{AnyPair: 3, regrow: 8})
 				check(8000)
 				if chain.resumeDefaultMix(); mix[TwoPath] > 0 {
@@ -351,6 +351,50 @@ func TestSamplersAgreeOnLargerNetworks(t *testing.T) {
 			if chain.resumeDefaultMix(); !chain.graph.Large() {
 				useScan(chain)
 				compare("the scan")
+			}
+		})
+	}
+}
+
+// The chance of a rewiring depends on shared partners and returned ties, of which enumerable networks have few.
+func TestRewiringAgreesWithUniformExchanges(t *testing.T) {
+	for _, c := range []struct {
+		directed          bool
+		constraints       string
+		uniform, rewiring Proposal
+	}{
+		{true, "odegrees", moveTie, RewireReceiver}, {true, "idegrees", moveTie, RewireSender}, {false, "edges", moveTie, RewireReceiver},
+		{true, "degrees", swapReceivers, RewireAndSwap}, {false, "degrees", swapReceivers, RewireAndSwap},
+	} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			t.Parallel()
+			net, random := network.Empty(14), rng.New(4)
+			net.Directed = c.directed
+			for i := range int32(14) {
+				for j := range int32(14) {
+					if (i < j || i > j && c.directed) && random.Below(int(3+j/3)) == 0 {
+						net.Ties = append(net.Ties, network.Tie{From: i, To: j})
+					}
+				}
+			}
+			chain := newChain(t, net, map[bool]string{false: "kstar(2)", true: "mutual"}[c.directed]+" + gwesp(0.5, fixed = TRUE)", c.constraints, model.Unbounded, 0.1, 0.5)
+			draw := func(proposal Proposal) (series [2]mcmc.Series) {
+				var mix Mix
+				mix[proposal], series = turnSteps, [2]mcmc.Series{{nil}, {nil}}
+				chain.UseMix(mix)
+				for range testenv.Size(5000, 50_000) {
+					chain.Run(100)
+					for s, value := range chain.Statistics() {
+						series[s][0] = append(series[s][0], value)
+					}
+				}
+				return series
+			}
+			want := draw(c.uniform)
+			for s, got := range draw(c.rewiring) {
+				if gap := math.Abs(got.Mean() - want[s].Mean()); gap > 4*math.Hypot(got.MeanError(), want[s].MeanError()) {
+					t.Errorf("%s averages %v, and %v by uniform exchanges", chain.model.Names[s], got.Mean(), want[s].Mean())
+				}
 			}
 		})
 	}

@@ -20,14 +20,28 @@ func exchangeMix(m *model.Model) (mix Mix) {
 	hindered := support.Free != nil || m.Bounded() || support.Capped() || slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Offset })
 	if out, in := support.KeepsSides(); out && in {
 		mix[swapReceivers], mix[rotateReceivers] = turnSteps, turnSteps/16
+		if closesTriangles(m) || respondsToReciprocity(m) {
+			mix[swapReceivers], mix[RewireAndSwap] = turnSteps/8, turnSteps
+		}
 		if m.Network.Directed {
 			mix[reverseCycle] = turnSteps / 8
 		}
 		if hindered {
 			mix[rotateReceivers] = turnSteps / 4
 		}
-	} else if mix[moveTie] = turnSteps; hindered {
-		mix[moveSeveralTies] = turnSteps / 4
+	} else {
+		if !in {
+			mix[RewireReceiver] = turnSteps
+		}
+		if !out {
+			mix[RewireSender] = turnSteps
+		}
+		if !in && !out {
+			mix[moveTie] = turnSteps
+		}
+		if hindered {
+			mix[moveSeveralTies] = turnSteps / 4
+		}
 	}
 	if support.OutDistribution && !support.OutDegrees || support.InDistribution && !support.InDegrees {
 		mix[tradeDegrees] = turnSteps / 2

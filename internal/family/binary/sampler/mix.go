@@ -24,6 +24,7 @@ const (
 	AttachAndDetach
 	RewireReceiver
 	RewireSender
+	RewireAndSwap
 	regrow
 	listedPair
 	unobservedPair
@@ -41,7 +42,7 @@ const (
 var proposals = [proposalCount]func(*Chain, int){
 	(*Chain).birthAndDeath, (*Chain).twoPath, (*Chain).reciprocate, (*Chain).anyPair, (*Chain).tieNoTie,
 	(*Chain).joinAndLeave, (*Chain).triangleBirthAndDeath, (*Chain).mutualPair, (*Chain).attachAndDetach,
-	(*Chain).rewireReceiver, (*Chain).rewireSender, (*Chain).regrow,
+	(*Chain).rewireReceiver, (*Chain).rewireSender, (*Chain).rewireAndSwap, (*Chain).regrow,
 	(*Chain).listedPair, (*Chain).unobservedPair, (*Chain).moveTie, (*Chain).moveSeveralTies,
 	(*Chain).swapReceivers, (*Chain).rotateReceivers, (*Chain).reverseCycle, (*Chain).tradeDegrees, (*Chain).runContinuously,
 	(*Chain).scanPairs,
@@ -107,7 +108,7 @@ func defaultMix(m *model.Model) Mix {
 	if closesTriangles(m) {
 		mix[TwoPath] = turnSteps * 5 / 8
 	}
-	if m.Network.Directed && slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Reciprocity }) {
+	if respondsToReciprocity(m) {
 		mix[Reciprocate] = turnSteps / 4
 	}
 	return mix
@@ -115,6 +116,10 @@ func defaultMix(m *model.Model) Mix {
 
 func respondsToClosure(m *model.Model) bool {
 	return slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Closure })
+}
+
+func respondsToReciprocity(m *model.Model) bool {
+	return m.Network.Directed && slices.ContainsFunc(m.Terms, func(t term.Term) bool { return t.Reciprocity })
 }
 
 func closesTriangles(m *model.Model) bool { return respondsToClosure(m) && !m.Network.TwoMode() }
@@ -165,7 +170,7 @@ const rigidAcceptance = 0.1
 
 // addExchanges adds those that are accepted more often than births and deaths, and reports whether there were any.
 func (c *Chain) addExchanges(mix *Mix, births float64, trial int) (added bool) {
-	for _, proposal := range []Proposal{RewireReceiver, RewireSender, swapReceivers} {
+	for _, proposal := range []Proposal{RewireReceiver, RewireSender, RewireAndSwap} {
 		if c.acceptance(proposal, trial) > births {
 			mix[proposal], added = turnSteps/2, true
 		}

@@ -5,17 +5,14 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/combin"
-
-	"ergmlab/internal/data/network"
-	"ergmlab/internal/family/binary/state"
 )
 
 // Degree terms can make a node's few ties and its many both likely, and the degrees between them not:
 // a pupil names nobody or about eight. Toggles hardly ever cross such a valley, so regrowth leaps it.
 
-// valley is a stretch of unlikely degrees, at the senders' or the receivers' end of ties.
+// valley is a stretch of unlikely degrees, of the senders or of the receivers.
 type valley struct {
-	sending bool
+	role
 	// The valley lies strictly between the degrees low and high.
 	low, high int
 	// due is the steps that are owed to it.
@@ -25,22 +22,22 @@ type valley struct {
 // A valley that is shallower than this, in log probability, is crossed soon enough.
 const leastDepth = 2.5
 
-// findValleys returns each end's deepest one, unless toggles cross it as often as regrowth would come round to each node.
+// findValleys returns each role's deepest one, unless toggles cross it as often as regrowth would come round to each node.
 func (c *Chain) findValleys() (valleys []valley) {
 	net := c.model.Network
-	for _, sending := range []bool{true, false} {
-		v := valley{sending: sending}
-		first, end := c.nodesOf(&v)
+	for _, r := range []role{sending, receiving} {
+		v := valley{role: r}
+		first, end := c.nodesOf(r)
 		others, most := c.graph.Size()-1, 0
 		if net.TwoMode() {
 			others = c.graph.Size() - int(end-first)
 		}
 		for node := first; node < end; node++ {
-			most = max(most, c.sideOf(&v).Degree(node))
+			most = max(most, c.sideOf(r).Degree(node))
 		}
 		slopes := make([]float64, min(others, 2*most+8))
 		for degree := range slopes {
-			slopes[degree] = c.tracker.DegreeShare(sending, degree) + math.Log(float64(others-degree)/float64(degree+1))
+			slopes[degree] = c.tracker.DegreeShare(r == sending, degree) + math.Log(float64(others-degree)/float64(degree+1))
 		}
 		var depth float64
 		v.low, v.high, depth = deepestDip(slopes)
@@ -77,41 +74,12 @@ func deepestDip(slopes []float64) (low, high int, depth float64) {
 	return low, high, depth
 }
 
-func (c *Chain) sideOf(v *valley) *state.Side {
-	if v.sending {
-		return c.graph.Out
-	}
-	return c.graph.In
-}
-
-func (c *Chain) nodesOf(v *valley) (first, end int32) {
-	firstMode, n := int32(c.model.Network.FirstMode), int32(c.graph.Size())
-	if v.sending && firstMode > 0 {
-		return 0, firstMode
-	}
-	return firstMode, n
-}
-
-func (v *valley) tie(node, other int32) network.Tie {
-	if v.sending {
-		return network.Tie{From: node, To: other}
-	}
-	return network.Tie{From: other, To: node}
-}
-
-func (c *Chain) partnersOf(v *valley, node int32) []int32 {
-	if v.sending {
-		return c.table.Free.Receivers(node)
-	}
-	return c.table.Free.Senders(node)
-}
-
 // regrow counts a step for each pair that it looks at.
 func (c *Chain) regrow(steps int) {
 	for at := range c.valleys {
 		v := &c.valleys[at]
-		first, _ := c.nodesOf(v)
-		for v.due += steps; v.due > 0; v.due -= len(c.partnersOf(v, first)) + 16 {
+		first, _ := c.nodesOf(v.role)
+		for v.due += steps; v.due > 0; v.due -= len(c.partnersOf(v.role, first)) + 16 {
 			c.leap(v)
 		}
 	}
@@ -119,9 +87,9 @@ func (c *Chain) regrow(steps int) {
 
 // nodesAt lists the nodes at the valley's low side, or else those above it, until its next call.
 func (c *Chain) nodesAt(v *valley, low bool) []int32 {
-	side := c.sideOf(v)
+	side := c.sideOf(v.role)
 	c.shared = c.shared[:0]
-	for node, end := c.nodesOf(v); node < end; node++ {
+	for node, end := c.nodesOf(v.role); node < end; node++ {
 		if degree := side.Degree(node); degree >= v.low && (degree == v.low) == low {
 			c.shared = append(c.shared, node)
 		}
@@ -143,7 +111,7 @@ func (c *Chain) leap(v *valley) {
 		return
 	}
 	ties := c.links.arcs
-	for _, other := range c.sideOf(v).Neighbours(node) {
+	for _, other := range c.sideOf(v.role).Neighbours(node) {
 		ties = append(ties, v.tie(node, other))
 	}
 	for range v.low {
@@ -160,7 +128,7 @@ func (c *Chain) leap(v *valley) {
 // follows them. It leaves the graph as it was, and returns the log of the chance of proposing
 // that growth over that of proposing its undoing.
 func (c *Chain) grow(v *valley, node int32) (logRatio float64) {
-	ties, side, partners := c.links.arcs, c.sideOf(v), c.partnersOf(v, node)
+	ties, side, partners := c.links.arcs, c.sideOf(v.role), c.partnersOf(v.role, node)
 	drawing := len(ties) == 0
 	copy(c.before, c.tracker.Statistics)
 	defer copy(c.tracker.Statistics, c.before)
@@ -177,7 +145,7 @@ func (c *Chain) grow(v *valley, node int32) (logRatio float64) {
 		}
 		degree := side.Degree(node)
 		logOdds := c.logOdds[c.table.Kind(tie.From, tie.To)] + c.tracker.Evaluate(tie.From, tie.To, 0) +
-			c.tracker.DegreeShare(v.sending, max(degree, v.high)) - c.tracker.DegreeShare(v.sending, degree)
+			c.tracker.DegreeShare(v.role == sending, max(degree, v.high)) - c.tracker.DegreeShare(v.role == sending, degree)
 		chance := 1 / (1 + math.Exp(-min(logOdds, surestLogOdds)))
 		if drawing && c.random.Float64() < chance {
 			ties = append(ties, tie)
