@@ -15,10 +15,11 @@ import (
 // Request asks for a GERGM.
 type Request struct {
 	analysis.Source
-	Formula  string `json:"formula" required:"" widget:"formula" help:"Covariates and structural terms, as in sender(\"wealth\") + mutual(alpha = 0.8)."`
-	Marginal string `json:"marginal" default:"cauchy" enum:"cauchy,gaussian" help:"The law of the regression's errors."`
-	Log      bool   `json:"log,omitempty" label:"Regress the logarithms" help:"Put the regression on the logarithms of the weights, which must all be positive."`
-	Damping  string `json:"damping" default:"sum" enum:"sum,weights" expert:"" help:"Whether alpha is a power of the whole sum, or of each of its weights."`
+	Formula  string  `json:"formula" required:"" widget:"formula" help:"Covariates and structural terms, as in sender(\"wealth\") + mutual(alpha = 0.8)."`
+	Marginal string  `json:"marginal" default:"cauchy" enum:"cauchy,gaussian" help:"The law of the regression's errors."`
+	Log      bool    `json:"log,omitempty" label:"Regress the logarithms" help:"Put the regression on the logarithms of the weights, which must all be positive."`
+	Damping  string  `json:"damping" default:"sum" enum:"sum,weights" expert:"" help:"Whether alpha is a power of the whole sum, or of each of its weights."`
+	Effort   float64 `json:"effort" default:"1" expert:"" help:"Multiplies the work that the fit may take before it gives up."`
 	analysis.Seeded
 }
 
@@ -46,7 +47,7 @@ func (r *Request) SpelledBase() string {
 // AsFit implements fit.Fitter.
 func (r *Request) AsFit() *fit.Request {
 	model := spec.Model{Source: r.Source, Formula: r.Formula, Base: r.SpelledBase()}
-	return analysis.Complete(&fit.Request{Model: model, Seeded: r.Seeded}).(*fit.Request)
+	return analysis.Complete(&fit.Request{Model: model, Effort: r.Effort, Seeded: r.Seeded}).(*fit.Request)
 }
 
 // Check implements analysis.Request. The fit is a run of its own, with its own cost.

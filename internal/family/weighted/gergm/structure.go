@@ -59,16 +59,20 @@ func (t structure) power(x float64) float64 { return math.Exp(t.alpha * math.Log
 func (t structure) term(nodes int) valued.Term {
 	term := valued.Linear(t.name, t.slope, func(s *valued.State) float64 { return t.total(s, nil) })
 	term.Work = (t.factors - 2) * float64(nodes)
-	switch {
-	case t.alpha == 1:
+	if t.alpha == 1 {
 		return term
-	case t.eachWeight:
+	}
+	const powerWork = 40
+	if term.Work += powerWork; t.eachWeight {
 		return valued.Transformed(term, t.power)
 	}
 	term.Degree, term.Count = 0, valued.Counting(func(s *valued.State) float64 { return t.power(t.total(s, nil)) })
 	term.New = func(s *valued.State) valued.Evaluator {
 		d := &damped{structure: t, state: s, sum: t.total(s, nil)}
-		d.value = t.power(d.sum)
+		d.value, d.series[0] = t.power(d.sum), 1
+		for order := 1; order < len(d.series); order++ {
+			d.series[order] = d.series[order-1] * (t.alpha - float64(order-1)) / float64(order)
+		}
 		return d
 	}
 	return term
@@ -97,19 +101,32 @@ type damped struct {
 	// factor is the shape's slope at the latest pair, and proposed the value after its latest change.
 	factor, proposed float64
 	tangent          [1]float64
+	// series holds the binomial coefficients of alpha.
+	series [8]float64
+}
+
+// powerAfter is the power once the sum has changed by so much. One weight seldom moves it by
+// more than the series can follow to the last digit, at a fraction of a power's cost.
+func (d *damped) powerAfter(change float64) float64 {
+	x, c := change/d.sum, &d.series
+	if !(math.Abs(x) < 1.0/48) {
+		return d.power(d.sum + change)
+	}
+	square := x * x
+	return d.value * (c[0] + c[1]*x + square*(c[2]+c[3]*x) + square*square*(c[4]+c[5]*x+square*(c[6]+c[7]*x)))
 }
 
 // Expand gives the tangent at the middle of the unit interval.
 func (d *damped) Expand(i, j int) []float64 {
 	d.factor, d.tangent[0] = d.slope(d.state, i, j), 0
-	if middle := d.sum + d.factor*(0.5-d.state.At(i, j)); middle > 0 {
-		d.tangent[0] = d.alpha * d.power(middle) / middle * d.factor
+	if change := d.factor * (0.5 - d.state.At(i, j)); d.sum+change > 0 {
+		d.tangent[0] = d.alpha * d.powerAfter(change) / (d.sum + change) * d.factor
 	}
 	return d.tangent[:]
 }
 
 func (d *damped) Change(_, _ int, from, to float64, dst []float64) {
-	d.proposed = d.power(d.sum + d.factor*(to-from))
+	d.proposed = d.powerAfter(d.factor * (to - from))
 	dst[0] = d.proposed - d.value
 }
 
