@@ -273,3 +273,26 @@ func TestSilentNodesAmongActiveOnesHaveTheirExactEstimate(t *testing.T) {
 		near(t, "odegree0", got.Rows[1].Estimate, zero, 0.2*got.Rows[1].StdError)
 	}
 }
+
+// Counting unobserved pairs as untied spreads the degrees, so the start tells of far more information than the estimate has.
+func TestNearlyEqualDegreesWithUnobservedPairsAreNotCalledLevel(t *testing.T) {
+	const n, formula = 60, "edges + gwdegree(0.5, fixed = TRUE)"
+	whole, partial, random := network.Empty(n), network.Empty(n), rng.New(6)
+	for _, pair := range brute.Pairs(whole) {
+		gap := min(pair.To-pair.From, n-pair.To+pair.From)
+		tied := gap <= 2 && random.Below(20) > 0 || gap > 2 && random.Below(100) == 0
+		if tied {
+			whole.Ties = append(whole.Ties, pair)
+		}
+		if (pair.From%8 == 0 || pair.To%8 == 0) && random.Below(2) == 0 {
+			partial.Unobserved = append(partial.Unobserved, pair)
+		} else if tied {
+			partial.Ties = append(partial.Ties, pair)
+		}
+	}
+	want := mustFit(t, bind(t, whole, formula, "", unbounded), Options{}, 1).Rows[1]
+	for seed := range uint64(testenv.Size(1, 4)) {
+		got := mustFit(t, bind(t, partial, formula, "", unbounded), Options{}, seed).Rows[1]
+		near(t, got.Name, got.Estimate, want.Estimate, 2*got.StdError)
+	}
+}

@@ -237,11 +237,23 @@ func (s *solution) levelCoefficient() int {
 	}
 	expected := numeric.Invert(numeric.PickSquare(s.Information, s.Free))
 	for at, c := range s.Free {
-		if s.Covariance == nil || expected == nil || s.Covariance.At(c, c) > levelFactor*levelFactor*expected.At(at, at) {
+		if s.Covariance == nil || expected == nil || s.Covariance.At(c, c) > levelFactor*levelFactor*expected.At(at, at) && !s.peaksIn(c) {
 			return c
 		}
 	}
 	return -1
+}
+
+// peaksIn reports whether the likelihood of partly observed data is seen to fall on both sides of a
+// coefficient's estimate, by at least half of what its standard error says.
+func (s *solution) peaksIn(c int) bool {
+	// It is looked at as many standard errors away as the draws allow, between these.
+	const fewestErrors, mostErrors = 0.4, 1.25
+	logLik := func(at []float64) float64 { return s.completions.At(at).LogNormalizer - s.pool.At(at).LogNormalizer }
+	oneError := numeric.Scaled(1/math.Sqrt(s.Covariance.At(c, c)), mat.Col(nil, c, s.Covariance))
+	errors := min(mostErrors, trustedDistance/math.Sqrt(numeric.Quadratic(s.spread, oneError)))
+	higherSide := max(logLik(numeric.Plus(s.At, errors, oneError)), logLik(numeric.Plus(s.At, -errors, oneError)))
+	return errors >= fewestErrors && logLik(s.At)-higherSide > errors*errors/4
 }
 
 func (s *solution) result() *Result {
