@@ -216,3 +216,22 @@ func TestAPosteriorReachesPastAStatisticThatBarsChains(t *testing.T) {
 		}
 	}
 }
+
+func TestAModeWithoutALogLikelihoodGivesAPosteriorWithoutEvidence(t *testing.T) {
+	m := bind(t, path(12), "edges + kstar(2)", "", unbounded)
+	f := &fitter{Options: Options{Prior: vaguePrior(m)}, run: mcmc.NewRun(mcmc.Options{Seed: 1, Threads: 1}).Within(40), original: m}
+	if err := f.prepare(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	free := []int{0, 1}
+	p := &bayes.Problem{Model: f.model, Prior: bayes.NewPrior(len(free), free, f.Prior.Means, f.Prior.Deviations, f.basis)}
+	own, _, _ := f.observed(t.Context())
+	mode, err := (&sampling{fitter: f, run: f.run.Part("mode"), own: own, target: own, candidates: free}).sampledMode(t.Context(), p.Prior)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.Mode, mode.LogLik = mode.Maximum, mcmc.Measured{Value: math.NaN(), Error: math.NaN()}
+	if got, err := bayes.Approximate(t.Context(), f.run, p, mode); err != nil || !math.IsNaN(got.LogEvidence.Value) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

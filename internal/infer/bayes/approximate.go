@@ -53,7 +53,11 @@ func Approximate(ctx context.Context, run *mcmc.Run, p *Problem, mode *mcmle.Res
 		distance := f.distance(next)
 		settled := distance < settledDistance
 		moments, worst, evidence := d.errors(fitted, Spaced(rough, errorDraws))
-		excess := max(moments/wantedError, evidence/max(1.5*evidenceTolerance, mode.LogLik.Error))
+		excess := moments / wantedError
+		// A mode without a log-likelihood gives no evidence, however good the design.
+		if !math.IsNaN(mode.LogLik.Error) {
+			excess = max(excess, evidence/max(1.5*evidenceTolerance, mode.LogLik.Error))
+		}
 		cost := (run.Spent() - before) / size * float64(count) / float64(len(points))
 		// All rounds so far fall short by the square of the excess.
 		lacking := 1.2 * (excess*excess - 1) * d.size

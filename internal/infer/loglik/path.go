@@ -209,7 +209,7 @@ func (p Path) sample(ctx context.Context, run *mcmc.Run, nodes []*node) error {
 	return nil
 }
 
-// curve returns a cubic that leaves and arrives in the directions which keep the bending
+// curve returns a rational cubic that leaves and arrives in the directions which keep the bending
 // statistics' means still.
 func (p Path) curve(first, last *node) curve {
 	direct := p.direct(first, last)
@@ -222,7 +222,15 @@ func (p Path) curve(first, last *node) curve {
 		return make([]float64, len(p.Bend))
 	}
 	leaving, arriving := detour(first), detour(last)
+	// Where the statistics come to rest early on the way, as towards a limit, the first direction holds only
+	// that long. Kept up, it would send the bending coefficients far out, where chains freeze.
+	const mostTension = 1000
+	speed := func(end *node, detour []float64) float64 {
+		return math.Sqrt(max(1e-12, numeric.Quadratic(end.covariance, numeric.Moved(direct.velocity(end.position), p.Bend, -1, detour))))
+	}
+	tension := min(mostTension, max(0, speed(first, leaving)/speed(last, arriving)-1))
 	at := func(u, bend float64) []float64 {
+		bend /= 1 + tension*u*(1-u)
 		return numeric.Moved(numeric.Moved(direct(u), p.Bend, -bend*u*(1-u)*(1-u), leaving), p.Bend, bend*u*u*(1-u), arriving)
 	}
 	finite := func(coefficients []float64) bool { return p.Finite == nil || p.Finite(coefficients[:len(p.To)]) }
