@@ -90,6 +90,12 @@ func (d *Description) Split(whole *network.Network) []*network.Network {
 // OwnK stands for K where each network is bounded at its own degeneracy, and those differ.
 const OwnK = "observed"
 
+// DiffersAtObservedK reports whether the model takes a bound, and would be another at the observed degeneracy.
+func (d *Description) DiffersAtObservedK() bool {
+	return d.K != "" && d.K != d.ObservedK() &&
+		slices.ContainsFunc(d.Networks(), func(net *network.Network) bool { return net.Skeleton().Degeneracy() < net.MostDegeneracy() })
+}
+
 // ObservedK is what K would be if each network were bounded at its own degeneracy.
 func (d *Description) ObservedK() string {
 	var ks []int

@@ -296,3 +296,23 @@ func TestNearlyEqualDegreesWithUnobservedPairsAreNotCalledLevel(t *testing.T) {
 		near(t, got.Name, got.Estimate, want.Estimate, 2*got.StdError)
 	}
 }
+
+// If every tie is returned, the limit is the undirected model, whose statistics count half as much.
+func TestASymmetricDirectedNetworkGivesTheUndirectedEstimate(t *testing.T) {
+	const closure = "gwesp(0.5, fixed = TRUE)"
+	undirected, directed, random := network.Empty(24), network.Empty(24), rng.New(8)
+	for _, pair := range brute.Pairs(undirected) {
+		if random.Below(6) == 0 {
+			undirected.Ties = append(undirected.Ties, pair)
+			directed.Ties = append(directed.Ties, pair, network.Tie{From: pair.To, To: pair.From})
+		}
+	}
+	directed.Directed = true
+	slices.SortFunc(directed.Ties, network.Tie.Compare)
+	want := mustFit(t, bind(t, undirected, "edges + "+closure, "", unbounded), Options{}, 1)
+	for seed := range uint64(testenv.Size(1, 4)) {
+		got := mustFit(t, bind(t, directed, "edges + mutual + "+closure, "", unbounded), Options{}, seed)
+		near(t, "closure", 2*got.Rows[2].Estimate, want.Rows[1].Estimate, 0.2*want.Rows[1].StdError)
+		near(t, "the log-likelihood", got.LogLik.Value, want.LogLik.Value, 4*math.Hypot(got.LogLik.Error, want.LogLik.Error))
+	}
+}

@@ -8,9 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"ergmlab/internal/infer"
-
 	"ergmlab/internal/analysis"
+	"ergmlab/internal/data/network"
+	"ergmlab/internal/family"
+	"ergmlab/internal/infer"
 	"ergmlab/internal/render/export"
 	"ergmlab/internal/render/report"
 	"ergmlab/internal/testenv/testrun"
@@ -135,5 +136,16 @@ func TestARunawayOffersTheBoundedFit(t *testing.T) {
 	bounded, _ := testrun.Result[Result](t, &analysis.Local{}, string(done.Blocks[0].Actions[0].Request))
 	if k, _ := json.Marshal(bounded.K); string(k) != "4" || bounded.Verdict == infer.NotConverged {
 		t.Errorf("the offered fit has k = %s and the verdict %s", k, bounded.Verdict)
+	}
+}
+
+func TestABoundThatRulesNothingOutIsNoFallback(t *testing.T) {
+	tournament := network.Empty(3)
+	tournament.Directed, tournament.Ties = true, []network.Tie{{From: 0, To: 1}, {From: 1, To: 2}, {From: 2, To: 0}}
+	if new(Request).bounded(&family.Description{Network: tournament, K: "none"}) != nil {
+		t.Error("a complete skeleton is offered its own degeneracy")
+	}
+	if tournament.Ties = tournament.Ties[:2]; new(Request).bounded(&family.Description{Network: tournament, K: "none"}) == nil {
+		t.Error("a path is offered no bound")
 	}
 }

@@ -102,7 +102,7 @@ func (r *Request) fallbacks(ctx context.Context, m family.Model) (requests []*Re
 
 // bounded is the same fit at the observed degeneracy, or nil if that is no other model or there is none.
 func (r *Request) bounded(d *family.Description) *Request {
-	if d.K == "" || r.N != 0 || d.K == d.ObservedK() {
+	if r.N != 0 || !d.DiffersAtObservedK() {
 		return nil
 	}
 	return r.withBound(analysis.ObservedBound)

@@ -83,12 +83,10 @@ func (s *simulated) verdict() *report.Verdict {
 
 func (s *simulated) actions(verdict *report.Verdict) []report.Action {
 	actions := []report.Action{analysis.OfferForm("Edit the coefficients", s.Request)}
-	if verdict.Tone != report.Good && s.drawnFrom.K != "" {
-		if k := s.drawnFrom.ObservedK(); k != s.drawnFrom.K {
-			bounded := *s.Request
-			bounded.K = analysis.ObservedBound
-			actions = append(actions, analysis.Offer(fmt.Sprintf("Simulate with the bound k = %s", k), &bounded))
-		}
+	if verdict.Tone != report.Good && s.drawnFrom.DiffersAtObservedK() {
+		bounded := *s.Request
+		bounded.K = analysis.ObservedBound
+		actions = append(actions, analysis.Offer(fmt.Sprintf("Simulate with the bound k = %s", s.drawnFrom.ObservedK()), &bounded))
 	}
 	return actions
 }

@@ -127,3 +127,11 @@ func (s *Skeleton) Triangles() int64 {
 	}
 	return count
 }
+
+// MostDegeneracy is that of the complete network on the same nodes.
+func (net *Network) MostDegeneracy() int {
+	if net.TwoMode() {
+		return min(net.FirstMode, net.Size()-net.FirstMode)
+	}
+	return net.Size() - 1
+}

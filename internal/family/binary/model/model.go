@@ -99,11 +99,7 @@ func (m *Model) TermOf(statistic int) (t *term.Term, within int) {
 
 // Bounded reports whether the degeneracy bound rules out any graph.
 func (m *Model) Bounded() bool {
-	most := m.Network.Size() - 1
-	if first := m.Network.FirstMode; first > 0 {
-		most = min(first, m.Network.Size()-first)
-	}
-	return m.Support.K != Unbounded && m.Support.K < most
+	return m.Support.K != Unbounded && m.Support.K < m.Network.MostDegeneracy()
 }
 
 // Statistics computes the statistics of a set of ties among the model's nodes.

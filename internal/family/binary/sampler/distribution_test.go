@@ -220,7 +220,7 @@ func TestChainsMatchEnumerationOnEverySupport(t *testing.T) {
 				useScan(chain)
 				check(8000)
 				chain.resumeDefaultMix()
-				chain.UseMix(Mix{AnyPair: 3, RewireReceiver: 4, RewireSender: 4, RewireAndSwap: 4})
+				chain.UseMix(Mix{AnyPair: 3, RewireReceiver: 4, RewireSender: 4, RewireAndSwap: 4, Reverse: mix[Reciprocate] / 2})
 				check(8000)
 				chain.valleys = []valley{{role: sending, low: 0, high: 2}, {role: receiving, low: 1, high: 2}}
 				chain.UseMix(Mix{AnyPair: 3, regrow: 8})

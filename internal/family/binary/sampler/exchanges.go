@@ -151,6 +151,14 @@ func (c *Chain) drawFrom(nodes []int32) (node int32, found bool) {
 	return nodes[c.random.Below(len(nodes))], true
 }
 
+// reverse turns a uniform tie of a directed graph around.
+func (c *Chain) reverse(steps int) {
+	for range c.stepsIfTied(steps) {
+		tie := c.drawTie()
+		c.tryExchanging([]network.Tie{tie}, []network.Tie{{From: tie.To, To: tie.From}}, 0)
+	}
+}
+
 // reverseCycle turns a directed triangle around, which swaps alone cannot do. A cycle
 // is drawn from any of its three ties, so the proposal is symmetric while degrees hold.
 func (c *Chain) reverseCycle(steps int) {

@@ -25,6 +25,7 @@ const (
 	RewireReceiver
 	RewireSender
 	RewireAndSwap
+	Reverse
 	regrow
 	listedPair
 	unobservedPair
@@ -42,7 +43,7 @@ const (
 var proposals = [proposalCount]func(*Chain, int){
 	(*Chain).birthAndDeath, (*Chain).twoPath, (*Chain).reciprocate, (*Chain).anyPair, (*Chain).tieNoTie,
 	(*Chain).joinAndLeave, (*Chain).triangleBirthAndDeath, (*Chain).mutualPair, (*Chain).attachAndDetach,
-	(*Chain).rewireReceiver, (*Chain).rewireSender, (*Chain).rewireAndSwap, (*Chain).regrow,
+	(*Chain).rewireReceiver, (*Chain).rewireSender, (*Chain).rewireAndSwap, (*Chain).reverse, (*Chain).regrow,
 	(*Chain).listedPair, (*Chain).unobservedPair, (*Chain).moveTie, (*Chain).moveSeveralTies,
 	(*Chain).swapReceivers, (*Chain).rotateReceivers, (*Chain).reverseCycle, (*Chain).tradeDegrees, (*Chain).runContinuously,
 	(*Chain).scanPairs,
@@ -170,7 +171,12 @@ const rigidAcceptance = 0.1
 
 // addExchanges adds those that are accepted more often than births and deaths, and reports whether there were any.
 func (c *Chain) addExchanges(mix *Mix, births float64, trial int) (added bool) {
-	for _, proposal := range []Proposal{RewireReceiver, RewireSender, RewireAndSwap} {
+	candidates := []Proposal{RewireReceiver, RewireSender, RewireAndSwap}
+	if c.reciprocates {
+		// Every tie may have to be returned, or every pair to have just one, as in a tournament.
+		candidates = append(candidates, MutualPair, Reverse)
+	}
+	for _, proposal := range candidates {
 		if c.acceptance(proposal, trial) > births {
 			mix[proposal], added = turnSteps/2, true
 		}
