@@ -49,9 +49,9 @@ func (f *Fit) findDivergence(ctx context.Context, d *Design, out []bool) error {
 	return nil
 }
 
-// settleSigns leaves no sign to the chance of the climb. Many directions rule out the same options, and
-// one part can hide another that points the wrong way. So a statistic that is extreme by itself
-// points outwards, and any other part stays only if the rest cannot do without it.
+// settleSigns chooses among the many directions that rule out the same options, since one part can hide
+// another that points the wrong way. A statistic that is extreme by itself points outwards,
+// and any other part is dropped if the rest still lower every option by a fair share.
 func (v *Divergence) settleSigns(d *Design) {
 	for _, relation := range v.Relations {
 		null, weight := relation.Null(), v.Direction[relation.Statistic]
@@ -67,7 +67,8 @@ func (v *Divergence) settleSigns(d *Design) {
 			continue
 		}
 		without := numeric.Plus(v.Direction, -v.Direction[relation.Statistic], relation.Null())
-		if _, highest := d.riseRange(v.Gone, without); highest < -1e-6 {
+		_, before := d.riseRange(v.Gone, v.Direction)
+		if _, after := d.riseRange(v.Gone, without); after < before/10 {
 			v.Direction = without
 		}
 	}

@@ -30,7 +30,7 @@ type Divergence struct {
 	Direction []float64
 	// Relations bind the statistics once those options are gone.
 	Relations []Relation
-	// Separate marks the relations whose own part of the direction raises no option.
+	// Separate marks the relations that are extreme by themselves: one way along each raises no option.
 	Separate []bool
 	// Gone marks those options, group by group.
 	Gone []bool

@@ -62,3 +62,14 @@ func TestDivergenceShowsInAnOptionThatOtherCoefficientsRuleOutAlready(t *testing
 		t.Errorf("with options on both sides: %+v, %v", got, err)
 	}
 }
+
+func TestAPartThatIsNeededByAHairStaysInTheDirection(t *testing.T) {
+	d := design([]float64{1, 2, 0, 1, -2, 0, 1}, []float64{1, 1, 3, 0, 2, 0, 1}, []float64{1, 0, 1, 1, 0, 5, 2}, []float64{1, -1, 0, -1, 0, 3, 0}, []float64{1, 0, 0, -1, -1, 3, 0})
+	got, err := Maximize(t.Context(), d, make([]float64, 5), []int{0, 1, 2, 3, 4})
+	if err != nil || got.Divergence == nil {
+		t.Fatal(got, err)
+	}
+	if lowest, highest := d.riseRange(got.Divergence.Gone, got.Divergence.Direction); highest > lowest/100 {
+		t.Errorf("%v lowers the options by %g to %g", got.Divergence.Direction, -highest, -lowest)
+	}
+}

@@ -28,7 +28,8 @@ type Finding struct {
 	*logit.Fit
 	// Centre holds the statistics that were judged.
 	Centre []float64
-	// Cleared is set if networks beyond the neighbours were needed to free a coefficient.
+	// Cleared is set if networks beyond the neighbours freed a coefficient or overturned an earlier finding.
+	// The pseudolikelihood then has no maximum to start from.
 	Cleared bool
 	// Variation, if chains were run, is a covariance of the statistics that is positive wherever they varied.
 	Variation *mat.SymDense

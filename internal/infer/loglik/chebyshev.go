@@ -23,10 +23,11 @@ func (c chebyshev) between(a, b *node) *node {
 	return c.node((1 - math.Cos((math.Acos(1-2*a.position)+math.Acos(1-2*b.position))/2)) / 2)
 }
 
-// values returns the integrand at each node.
+// values returns the integrand at each node, with the means taken from the first node's. A statistic that
+// the curve holds still then adds nothing, however sharply its coefficient turns.
 func (c chebyshev) values(nodes []*node) (values []float64) {
 	for _, s := range nodes {
-		values = append(values, floats.Dot(c.velocity(s.position), s.mean))
+		values = append(values, floats.Dot(c.velocity(s.position), numeric.Minus(s.mean, nodes[0].mean)))
 	}
 	return values
 }
@@ -63,7 +64,8 @@ func integralWeights(lines int) []float64 {
 }
 
 func (c chebyshev) integral(nodes []*node) float64 {
-	return floats.Dot(integralWeights(len(nodes)-1), c.values(nodes))
+	first, last := nodes[0], nodes[len(nodes)-1]
+	return floats.Dot(first.towards(last), first.mean) + floats.Dot(integralWeights(len(nodes)-1), c.values(nodes))
 }
 
 func (c chebyshev) errors(nodes []*node) []float64 {

@@ -66,7 +66,7 @@ func (c curve) node(position float64) *node {
 }
 
 func (c curve) velocity(position float64) []float64 {
-	const step = 1e-4
+	const step = 1e-5
 	return numeric.Scaled(1/(2*step), numeric.Minus(c(position+step), c(position-step)))
 }
 

@@ -24,13 +24,7 @@ func (m *Model) NewChain(ctx context.Context, start family.Start, coefficients [
 	if err != nil {
 		return nil, err
 	}
-	c := &chain{model: m, coefficients: slices.Clone(coefficients), peaks: make([]float64, len(coefficients))}
-	for s, statistic := range m.description.Statistics {
-		// Structures are counted in ones, and may come and go between two readings.
-		if statistic.Dependent {
-			c.peaks[s] = 1
-		}
-	}
+	c := &chain{model: m, coefficients: slices.Clone(coefficients)}
 	if mayCheckLazily(m.bound) {
 		c.spare = rng.New(random.Uint64())
 	}
@@ -47,7 +41,7 @@ func (m *Model) NewChain(ctx context.Context, start family.Start, coefficients [
 	} else {
 		err = c.Thicken(ctx, min(3*len(ties)+10, len(ties)+(m.mostTies-len(ties))/2))
 	}
-	if c.shedRounding(); lazy && err == nil {
+	if lazy && err == nil {
 		err = c.relax(ctx, c.Graph().TieList())
 	}
 	return c, err
@@ -74,8 +68,6 @@ type chain struct {
 	coefficients []float64
 	bias         family.Bias
 	work         float64
-	// peaks holds the largest size that each statistic has been seen to have.
-	peaks []float64
 
 	// lazy is set while the degeneracy bound is checked only in Settle.
 	lazy *lazyBound
@@ -102,12 +94,13 @@ func (c *chain) Run(steps int) {
 	c.charge(steps, c.BoundWork()-before)
 }
 
-// shedRounding makes a statistic exactly zero once all that was added to it has been taken off again.
-// Chains that differed in that rounding error alone would seem never to meet.
+// shedRounding makes a dependent statistic exactly zero once all that was added to it has been taken off again.
+// Chains that differed in that rounding error alone would seem never to meet. A covariate's true sum can be as small.
 func (c *chain) shedRounding() {
+	const rounding = 1e-7
 	statistics := c.Statistics()
 	for s, value := range statistics {
-		if c.peaks[s] = max(c.peaks[s], math.Abs(value)); math.Abs(value) < 1e-10*c.peaks[s] {
+		if math.Abs(value) < rounding && c.model.description.Statistics[s].Dependent {
 			statistics[s] = 0
 		}
 	}

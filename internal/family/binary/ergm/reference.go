@@ -93,7 +93,7 @@ func (m *Model) Reference(ctx context.Context, coefficients []float64, free []in
 	loose.K, loose.MaxOut, loose.MaxIn = model.Unbounded, 0, 0
 	reference := &family.Reference{Coefficients: make([]float64, b.Dim())}
 	if b.Bounded() || b.Support.Capped() {
-		reference.Relaxed = relaxed{m, part, &Model{bound: part.On(loose), description: new(family.Description)}}
+		reference.Relaxed = relaxed{m, part, &Model{bound: part.On(loose)}}
 	}
 	if b.Support.FixesCounts() {
 		reference.LogNormalizer = func([]float64) float64 { return logSupportSize(b.On(loose)) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/combin"
+
+	"ergmlab/internal/data/network"
 )
 
 // Degree terms can make a node's few ties and its many both likely, and the degrees between them not:
@@ -78,65 +80,56 @@ func deepestDip(slopes []float64) (low, high int, depth float64) {
 func (c *Chain) regrow(steps int) {
 	for at := range c.valleys {
 		v := &c.valleys[at]
-		first, _ := c.nodesOf(v.role)
-		for v.due += steps; v.due > 0; v.due -= len(c.partnersOf(v.role, first)) + 16 {
-			c.leap(v)
+		first, end := c.nodesOf(v.role)
+		for v.due += steps; v.due > 0; {
+			node := first + int32(c.random.Below(int(end-first)))
+			v.due -= 1 + len(c.partnersOf(v.role, node))
+			c.leap(v, node)
 		}
 	}
 }
 
-// nodesAt lists the nodes at the valley's low side, or else those above it, until its next call.
-func (c *Chain) nodesAt(v *valley, low bool) []int32 {
-	side := c.sideOf(v.role)
-	c.shared = c.shared[:0]
-	for node, end := c.nodesOf(v.role); node < end; node++ {
-		if degree := side.Degree(node); degree >= v.low && (degree == v.low) == low {
-			c.shared = append(c.shared, node)
-		}
-	}
-	return c.shared
-}
-
-// leap gives more ties to a node at the valley's low side, or takes a node down to there.
-func (c *Chain) leap(v *valley) {
-	growing := c.random.Uint64()>>63 == 0
-	node, found := c.drawFrom(c.nodesAt(v, growing))
-	if !found {
+// leap gives more ties to a node at the valley's low side, or takes one from above down to there.
+func (c *Chain) leap(v *valley, node int32) {
+	ties, neighbours := c.links.arcs[:0], c.sideOf(v.role).Neighbours(node)
+	if len(neighbours) < v.low {
 		return
-	}
-	if c.links.reset(); growing {
-		if logRatio := c.grow(v, node); len(c.links.arcs) > 0 {
-			c.tryReplacing(nil, c.links.arcs, -logRatio)
+	} else if len(neighbours) == v.low {
+		ties, logChance := c.grow(v, node, ties, func(_ network.Tie, chance float64) bool { return c.random.Float64() < chance })
+		if c.links.arcs = ties; len(ties) > 0 {
+			c.tryReplacing(nil, ties, -logChance)
 		}
 		return
 	}
-	ties := c.links.arcs
-	for _, other := range c.sideOf(v.role).Neighbours(node) {
+	for _, other := range neighbours {
 		ties = append(ties, v.tie(node, other))
 	}
+	slices.SortFunc(ties, network.Tie.Compare)
 	for range v.low {
 		kept := c.random.Below(len(ties))
 		ties = slices.Delete(ties, kept, kept+1)
 	}
-	if c.links.arcs = ties; !slices.ContainsFunc(ties, c.isFixed) {
-		c.tryReplacing(ties, nil, c.grow(v, node))
+	if c.links.arcs = ties; slices.ContainsFunc(ties, c.isFixed) {
+		return
 	}
+	c.toggleUncounted(ties, false)
+	_, logChance := c.grow(v, node, ties[len(ties):], func(tie network.Tie, _ float64) bool {
+		_, had := slices.BinarySearchFunc(ties, tie, network.Tie.Compare)
+		return had
+	})
+	c.toggleUncounted(ties, true)
+	c.tryReplacing(ties, nil, logChance)
 }
 
-// grow passes over a node's pairs, and ties each with its probability given those before it, as if the
-// node were past the valley already. It puts those ties in links or, if links holds some that the node has,
-// follows them. It leaves the graph as it was, and returns the log of the chance of proposing
-// that growth over that of proposing its undoing.
-func (c *Chain) grow(v *valley, node int32) (logRatio float64) {
-	ties, side, partners := c.links.arcs, c.sideOf(v.role), c.partnersOf(v.role, node)
-	drawing := len(ties) == 0
-	copy(c.before, c.tracker.Statistics)
-	defer copy(c.tracker.Statistics, c.before)
-	for _, tie := range ties {
-		c.tracker.Undo(tie.From, tie.To, false)
-	}
-	logRatio = -math.Log(float64(len(c.nodesAt(v, true))))
-	start := c.random.Below(len(partners))
+// surestLogOdds leaves every pair some chance of being passed over, so that any node can be taken down.
+const surestLogOdds = 4
+
+// grow passes over the pairs of a node at the valley's low side. Each has its chance given the ties before it, as if
+// the node were past the valley already. It appends those that are chosen to ties, and leaves the graph as it was.
+// It also returns the log of the chance of that growth, over the chance that a leap down would keep just the old ties.
+func (c *Chain) grow(v *valley, node int32, ties []network.Tie, chosen func(tie network.Tie, chance float64) bool) (_ []network.Tie, logChance float64) {
+	side, partners := c.sideOf(v.role), c.partnersOf(v.role, node)
+	start := c.random.Below(max(1, len(partners)))
 	for at := range partners {
 		other := partners[(start+at)%len(partners)]
 		tie := v.tie(node, other)
@@ -146,24 +139,22 @@ func (c *Chain) grow(v *valley, node int32) (logRatio float64) {
 		degree := side.Degree(node)
 		logOdds := c.logOdds[c.table.Kind(tie.From, tie.To)] + c.tracker.Evaluate(tie.From, tie.To, 0) +
 			c.tracker.DegreeShare(v.role == sending, max(degree, v.high)) - c.tracker.DegreeShare(v.role == sending, degree)
-		chance := 1 / (1 + math.Exp(-min(logOdds, surestLogOdds)))
-		if drawing && c.random.Float64() < chance {
-			ties = append(ties, tie)
-		} else if drawing || !slices.Contains(ties, tie) {
-			logRatio += math.Log1p(-chance)
-			continue
-		}
-		logRatio += math.Log(chance)
-		c.tracker.Undo(tie.From, tie.To, true)
-	}
-	logRatio += math.Log(float64(len(c.nodesAt(v, false)))) + combin.LogGeneralizedBinomial(float64(side.Degree(node)), float64(v.low))
-	if c.links.arcs = ties; drawing {
-		for _, tie := range ties {
-			c.tracker.Undo(tie.From, tie.To, false)
+		if chance := 1 / (1 + math.Exp(-min(logOdds, surestLogOdds))); chosen(tie, chance) {
+			ties, logChance = append(ties, tie), logChance+math.Log(chance)
+			c.toggleUncounted(ties[len(ties)-1:], true)
+		} else {
+			logChance += math.Log1p(-chance)
 		}
 	}
-	return logRatio
+	c.toggleUncounted(ties, false)
+	return ties, logChance + combin.LogGeneralizedBinomial(float64(v.low+len(ties)), float64(v.low))
 }
 
-// surestLogOdds leaves every pair some chance of being passed over, so that any node can be taken down.
-const surestLogOdds = 4
+// toggleUncounted changes the graph alone, for a caller that will change it back.
+func (c *Chain) toggleUncounted(ties []network.Tie, add bool) {
+	copy(c.before, c.tracker.Statistics)
+	for _, tie := range ties {
+		c.tracker.Undo(tie.From, tie.To, add)
+	}
+	copy(c.tracker.Statistics, c.before)
+}
