@@ -67,12 +67,24 @@ func (s *solution) meanErrors(sets []*mcmc.Chains, size float64) (errors []mcmc.
 	return errors
 }
 
+// bridgeShare is that of the log-likelihood's tolerance. The path to the chains needs the rest.
+const bridgeShare = 0.7
+
 // bridgeErrors are those of carrying the normaliser from where some chains are to the estimate.
 func (s *solution) bridgeErrors(sets []*mcmc.Chains, from *mcmc.Chains) mcmc.Errors {
-	// The path to those chains needs the rest of the tolerance.
-	const share = 0.7
 	_, errors := s.whole.To(from.Target).LogRatioTo(s.fitted)
-	return mcmc.Affordable(sets, s.shares(errors, sets, share*s.LogLikTolerance), s.logLikWork/4)
+	return mcmc.Affordable(sets, s.shares(errors, sets, bridgeShare*s.LogLikTolerance), s.logLikWork/4)
+}
+
+// faceErrors are those of each set's share of draws on the face, which is a factor of the likelihood. They are
+// taken at their worst, since a run that has missed the chains' excursions would find its own error to be small.
+func (s *solution) faceErrors(sets []*mcmc.Chains) (errors []mcmc.Errors) {
+	for at, c := range sets {
+		shares := make(mcmc.Errors, len(sets))
+		shares[at] = math.Sqrt((1/fewestOnFace-1)/c.EffectiveSize()) / (bridgeShare * s.LogLikTolerance)
+		errors = append(errors, mcmc.Affordable(sets, shares, s.SpareWork))
+	}
+	return errors
 }
 
 // withRHat adds the demand that each set's chains agree, once the other errors are met.
@@ -101,6 +113,9 @@ func (e *Estimator) finalErrors(s *solution, sets []*mcmc.Chains) []mcmc.Errors 
 		for _, shares := range s.errorsBeside(s.variance, sets, e.Precision) {
 			errors = append(errors, mcmc.Affordable(sets, shares, e.SpareWork))
 		}
+	}
+	if s.Face != nil {
+		errors = append(errors, s.faceErrors(sets)...)
 	}
 	if s.Face != nil && s.completions != nil {
 		slope, shares := s.outwardSlope()
