@@ -79,10 +79,12 @@ func (s *solution) bridgeErrors(sets []*mcmc.Chains, from *mcmc.Chains) mcmc.Err
 // faceErrors are those of each set's share of draws on the face, which is a factor of the likelihood. They are
 // taken at their worst, since a run that has missed the chains' excursions would find its own error to be small.
 func (s *solution) faceErrors(sets []*mcmc.Chains) (errors []mcmc.Errors) {
+	// The estimate does not need this, so it must not fail for it.
+	work := min(s.SpareWork, s.EstimateWork/8, s.logLikWork/8)
 	for at, c := range sets {
 		shares := make(mcmc.Errors, len(sets))
 		shares[at] = math.Sqrt((1/fewestOnFace-1)/c.EffectiveSize()) / (bridgeShare * s.LogLikTolerance)
-		errors = append(errors, mcmc.Affordable(sets, shares, s.SpareWork))
+		errors = append(errors, mcmc.Affordable(sets, shares, work))
 	}
 	return errors
 }
