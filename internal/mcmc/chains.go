@@ -179,18 +179,20 @@ func (c *Chains) record(ctx context.Context, chain, records int, allowance float
 	for done := 0; done < records && !all.Escaped && !all.OverBudget; {
 		batch := min(records-done, max(1, segmentSteps/interval))
 		made, err := c.chains[chain].segment(ctx, c.Target, batch*interval, allowance-all.Work, func(r *Runner, s *segment) (err error) {
-			s.Records = make([]float64, 0, batch*dim)
 			// Proposals adapt until the chains are equilibrated, and are fixed afterwards.
 			if !r.tuned || c.justArrived && done == 0 || !c.Equilibrated && c.Visit == nil {
 				r.Adapt()
+			}
+			if c.Visit == nil {
+				s.Records, err = r.Record(ctx, batch, interval)
+				return err
 			}
 			for at := 0; at < batch && err == nil; at++ {
 				if c.Retarget != nil {
 					r.SetCoefficients(c.Retarget(chain, first+done+at))
 				}
 				err = r.Advance(ctx, interval)
-				s.Records = append(s.Records, r.Statistics()...)
-				if c.Visit != nil && err == nil {
+				if s.Records = append(s.Records, r.Statistics()...); err == nil {
 					err = c.Visit(chain, first+done+at, r.Chain)
 				}
 			}

@@ -10,6 +10,8 @@ import (
 const (
 	// chunkSteps is the most that a chain runs without looking at its context.
 	chunkSteps = 1024
+	// partedRecords is the most that a chain of parts records without looking at its budget.
+	partedRecords = 32
 	// reportWork is the work between two reports of progress.
 	reportWork = 0.004
 	// A lazily checked chain may stay outside its support for graceSweeps, which a dense start
@@ -123,6 +125,21 @@ func (r *Runner) Advance(ctx context.Context, steps int) error {
 	}
 }
 
+// Record returns the statistics after each of so many advances, or of those that it made before an error.
+func (r *Runner) Record(ctx context.Context, count, interval int) (records []float64, err error) {
+	dim := len(r.Statistics())
+	records = make([]float64, 0, count*dim)
+	for len(records) < count*dim && err == nil {
+		if parted, is := r.Chain.(family.Parted); !is || parted.Biased() {
+			err = r.Advance(ctx, interval)
+			records = append(records, r.Statistics()...)
+		} else if records, err = parted.AppendRecords(ctx, records, min(partedRecords, count-len(records)/dim), interval); err == nil {
+			err = r.account()
+		}
+	}
+	return records, err
+}
+
 func (r *Runner) enforce(ctx context.Context) (changed bool, err error) {
 	if r.enforced {
 		return false, nil
@@ -133,6 +150,11 @@ func (r *Runner) enforce(ctx context.Context) (changed bool, err error) {
 
 func (r *Runner) runChunk(steps int) error {
 	r.Run(steps)
+	return r.account()
+}
+
+// account reports the work so far, and says if the chain must stop.
+func (r *Runner) account() error {
 	work := r.Work()
 	if work-r.reported >= reportWork {
 		r.shared.advance(work - r.reported)

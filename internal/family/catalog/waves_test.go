@@ -158,3 +158,34 @@ func TestReciprocityInWavesHasTheClosedFormOfItsEnumeration(t *testing.T) {
 		t.Errorf("the log-likelihood is %v, and by enumeration %v: %v", got, want, err)
 	}
 }
+
+func TestRecordsPartByPartAreThoseOfPlainRuns(t *testing.T) {
+	m, err := BindSample(sampleOf(4, 0b000111, 0b110001, 0, 0b111011), Spec{Formula: "edges + triangle"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, steps := range []int{1, 5, m.Sweep(), 2*m.Sweep() + 3} {
+		var chains [2]family.Chain
+		for at := range chains {
+			if chains[at], err = m.NewChain(t.Context(), family.Start{Origin: family.Observed}, []float64{-0.3, 0.5}, rng.New(1)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		plain, parted := chains[0], chains[1]
+		var want, got []float64
+		for range 3 {
+			plain.Run(9)
+			parted.Run(9)
+			for range 7 {
+				plain.Run(steps)
+				want = append(want, plain.Statistics()...)
+			}
+			if got, err = parted.(family.Parted).AppendRecords(t.Context(), got, 7, steps); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if !slices.Equal(got, want) || !slices.Equal(parted.Statistics(), plain.Statistics()) || math.Abs(parted.Work()/plain.Work()-1) > 0.1 {
+			t.Errorf("every %d steps: records %v for work %g, want %v for %g", steps, got, parted.Work(), want, plain.Work())
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"ergmlab/internal/common/rng"
 	"ergmlab/internal/data/network"
 	"ergmlab/internal/family"
+	"ergmlab/internal/mcmc"
 )
 
 // Sweep implements family.Family.
@@ -27,8 +28,8 @@ func turnOf(part family.Part) int {
 type chain struct {
 	model   *Model
 	members []member
-	// members[turn] has made done steps of its sweep.
-	turn, done int
+	// position counts the steps made of the current sweep. The next is that of members[turn] or a later one.
+	position, turn int
 
 	statistics []float64
 	bias       *partBias
@@ -39,7 +40,13 @@ type chain struct {
 type member struct {
 	family.Chain
 	links family.Links
-	sweep int
+	// Its turn is so many steps of each sweep, from the first.
+	first, sweep int
+}
+
+// stepsBefore counts its steps before a position, which may lie some sweeps of the whole ahead.
+func (m *member) stepsBefore(position, wholeSweep int) int {
+	return position/wholeSweep*m.sweep + min(m.sweep, max(0, position%wholeSweep-m.first))
 }
 
 // partBias is a bias on the whole's statistics, as a function of one part's.
@@ -58,6 +65,7 @@ func (b *partBias) LogWeight(own []float64) float64 {
 // NewChain implements family.Family.
 func (m *Model) NewChain(ctx context.Context, start family.Start, coefficients []float64, random *rng.Stream) (family.Chain, error) {
 	c := &chain{model: m, statistics: make([]float64, m.dim())}
+	first := 0
 	for _, part := range m.spec.Parts {
 		own := part.Coefficients(coefficients)
 		ownStart, err := nextStart(ctx, &start, part, own)
@@ -72,7 +80,8 @@ func (m *Model) NewChain(ctx context.Context, start family.Start, coefficients [
 		if _, err := chain.Enforce(ctx); err != nil {
 			return nil, err
 		}
-		c.members = append(c.members, member{chain, part.Links, turnOf(part)})
+		c.members = append(c.members, member{chain, part.Links, first, turnOf(part)})
+		first += turnOf(part)
 		c.work += chain.Work()
 	}
 	c.recount()
@@ -145,16 +154,37 @@ func (c *chain) Tune(steps int) {
 func (c *chain) Run(steps int) {
 	for steps > 0 && c.model.sweep > 0 {
 		m := &c.members[c.turn]
-		count := min(steps, m.sweep-c.done)
-		if count > 0 {
+		if count := min(steps, m.first+m.sweep-c.position); count > 0 {
 			c.move(m, count, family.Chain.Run)
+			steps, c.position = steps-count, c.position+count
+		} else if c.turn++; c.turn == len(c.members) {
+			c.turn, c.position = 0, 0
 		}
-		steps -= count
-		if c.done += count; c.done < m.sweep {
-			return
-		}
-		c.turn, c.done = (c.turn+1)%len(c.members), 0
 	}
+}
+
+// Biased implements family.Parted.
+func (c *chain) Biased() bool { return c.bias != nil }
+
+// AppendRecords implements family.Parted. Each member makes the steps that Run would give it.
+func (c *chain) AppendRecords(ctx context.Context, records []float64, runs, steps int) ([]float64, error) {
+	dim, sweep, added := len(c.statistics), c.model.Sweep(), make([]float64, runs*len(c.statistics))
+	for _, m := range c.members {
+		before := m.Work()
+		for run := range runs {
+			from := c.position + run*steps
+			if err := mcmc.Advance(ctx, m.Chain, m.stepsBefore(from+steps, sweep)-m.stepsBefore(from, sweep)); err != nil {
+				return records, err
+			}
+			m.Settle()
+			m.links.Add(added[run*dim:], 1, m.Statistics())
+		}
+		c.work += m.Work() - before
+		c.escaped = c.escaped || m.Escaped()
+	}
+	c.turn, c.position = 0, (c.position+runs*steps)%sweep
+	copy(c.statistics, added[(runs-1)*dim:])
+	return append(records, added...), nil
 }
 
 func (c *chain) Settle() bool {
