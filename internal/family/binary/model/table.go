@@ -9,6 +9,7 @@ import (
 	"ergmlab/internal/common/rng"
 	"ergmlab/internal/data/dyads"
 	"ergmlab/internal/data/network"
+	"ergmlab/internal/family/binary/block"
 	"ergmlab/internal/family/binary/term"
 )
 
@@ -65,6 +66,11 @@ func (t *Table) Kind(i, j int32) int32 {
 		return kind + t.twins
 	}
 	return kind
+}
+
+// Fetch starts to bring into the cache what Kind will read.
+func (t *Table) Fetch(i, j int32) {
+	block.Fetch(&t.classes.Of[i], &t.classes.Of[j], &t.classes.Of[i], &t.classes.Of[j])
 }
 
 // Row returns what a tie of this kind adds to each tabled statistic, and zero for the others.

@@ -30,7 +30,11 @@ func (c *Chain) nextBirth() birth {
 func (c *Chain) refillBirths() {
 	q := &c.birthQueue
 	for at := range q.drawn {
-		q.drawn[at] = c.births.draw(&c.random)
+		q.drawn[at] = c.births.drawPlaces(&c.random)
+	}
+	// A short loop of its own waits for all these reads at once.
+	for at, places := range &q.drawn {
+		q.drawn[at] = c.births.named(places)
 	}
 	if free := c.table.Free; !free.Listed && len(free.Pairs) > 0 {
 		// A draw that is one of the exceptions gets a fixed kind, and is refused.
@@ -53,13 +57,14 @@ type endQueue struct {
 	left, bound int
 }
 
-// nextEnd returns the nodes of a uniform tie in random order, and spare random bits.
-func (c *Chain) nextEnd() (i, j int32, spare uint64) {
-	ties, q := &c.continuousTime.queue, &c.continuousTime.ends
+// nextEnd returns a uniform end of a tie, and spare random bits. fetch is for what the draws of a batch will lead to.
+func (c *Chain) nextEnd(q *endQueue, fetch func(*Chain)) (end int, spare uint64) {
+	ties := &c.continuousTime.queue
 	first, after, end := 2*ties.head, 2*ties.tail, -1
 	if c.graph.Large() {
 		if q.left == 0 || after > q.bound {
-			c.refillEnds()
+			q.refill(ties, &c.random)
+			fetch(c)
 		}
 		q.left--
 		end, spare = q.ends[q.left], q.spare[q.left]
@@ -68,23 +73,25 @@ func (c *Chain) nextEnd() (i, j int32, spare uint64) {
 		end, spare = rng.Split(c.random.Uint64(), after-first)
 		end += first
 	}
-	i, j = ties.end(end)
-	return i, j, spare
+	return end, spare
 }
 
-// refillEnds fetches in three stages, since each reads what the one before brought.
-func (c *Chain) refillEnds() {
-	ties, q, skeleton := &c.continuousTime.queue, &c.continuousTime.ends, c.constraints.skeleton
+func (q *endQueue) refill(ties *tieQueue, random *rng.Stream) {
 	first := 2 * ties.head
 	q.left, q.bound = batch, 2*ties.tail+32*batch
 	for at := range q.ends {
-		q.ends[at], q.spare[at] = rng.Split(c.random.Uint64(), q.bound-first)
+		q.ends[at], q.spare[at] = rng.Split(random.Uint64(), q.bound-first)
 		q.ends[at] += first
 	}
 	for at := 0; at < batch; at += 4 {
 		place := func(next int) *int32 { return &ties.at(q.ends[at+next] >> 1).nodes[0] }
 		block.Fetch(place(0), place(1), place(2), place(3))
 	}
+}
+
+// fetchClosings works in stages, since each reads what the one before brought.
+func (c *Chain) fetchClosings() {
+	ties, q, skeleton := &c.continuousTime.queue, &c.continuousTime.closings, c.constraints.skeleton
 	for _, end := range &q.ends {
 		skeleton.Fetch(ties.end(end))
 	}
@@ -92,6 +99,23 @@ func (c *Chain) refillEnds() {
 		if i, middle := ties.end(end); skeleton.Out.Degree(middle) > 0 {
 			c.fetchTie(i, otherThan(i, skeleton.Out.Neighbours(middle), q.spare[at]))
 		}
+	}
+}
+
+func (c *Chain) fetchReturns() {
+	for _, end := range &c.continuousTime.returns.ends {
+		c.fetchTie(c.continuousTime.queue.end(end))
+	}
+}
+
+// fetchDue is for the ties that will soon be put up for removal: their own lists, and once those have come, their shared partners'.
+func (c *Chain) fetchDue() {
+	r := &c.continuousTime
+	if c.fetchTie(r.queue.end(2 * (r.queue.head + 8))); r.closing == 0 || !c.graph.Huge() {
+		return
+	}
+	for _, partner := range c.partners(r.queue.end(2 * (r.queue.head + 3))) {
+		c.fetchPair(partner, partner)
 	}
 }
 
@@ -104,6 +128,7 @@ func (c *Chain) fetchPair(i, j int32) {
 
 // fetchTie adds what any other step reads of the reverse pair.
 func (c *Chain) fetchTie(i, j int32) {
+	c.table.Fetch(i, j)
 	if c.fetchPair(i, j); c.graph.Directed() {
 		c.graph.Fetch(j, i)
 	}

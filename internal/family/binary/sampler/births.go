@@ -69,7 +69,14 @@ func (b *births) weigh(table *model.Table, coefficients []float64) {
 	b.kinds.fill(b.weights)
 }
 
-func (b *births) draw(random *rng.Stream) birth {
+func (b *births) draw(random *rng.Stream) birth { return b.named(b.drawPlaces(random)) }
+
+// named replaces two places in members by their nodes.
+func (b *births) named(places birth) birth {
+	return birth{b.members[places.i], b.members[places.j], places.kind}
+}
+
+func (b *births) drawPlaces(random *rng.Stream) birth {
 	// Without attribute terms, there is only the fixed kind and one other, of one block.
 	kind, at := int32(1), int32(0)
 	if len(b.places) > 2 || len(b.places[1]) > 1 {
@@ -81,7 +88,7 @@ func (b *births) draw(random *rng.Stream) birth {
 	receiver, _ := rng.Split(rest, int(p.receiverCount))
 	// Without a branch: step over the sender if skip is set and receiver >= sender.
 	receiver += int(p.skip) & ((sender - receiver - 1) >> 63)
-	return birth{b.members[int(p.senders)+sender], b.members[int(p.receivers)+receiver], kind}
+	return birth{p.senders + int32(sender), p.receivers + int32(receiver), kind}
 }
 
 // alias draws an index in proportion to its weight in constant time (Vose 1991).

@@ -18,8 +18,9 @@ type continuousTime struct {
 	// Past mostTies the rates no longer suit the graph, and the other proposals take over.
 	mostTies int
 	queue    tieQueue
-	ends     endQueue
-	gaps     *rand.Rand
+	// closings and returns hold the ties from which those offers will come.
+	closings, returns endQueue
+	gaps              *rand.Rand
 }
 
 // startContinuousTime gives each tie a uniform age, as it has under the chain's distribution.
@@ -32,7 +33,7 @@ func (c *Chain) startContinuousTime(chosen rates) {
 	r.nextOffer = r.gaps.ExpFloat64() / r.total()
 	r.gaps.Shuffle(len(ties), func(a, b int) { ties[a], ties[b] = ties[b], ties[a] })
 	r.queue.reset(len(ties))
-	r.ends.left = 0
+	r.closings.left, r.returns.left = 0, 0
 	// Sums of exponential gaps, over one sum more, are sorted uniform numbers.
 	sum := 0.0
 	for _, tie := range ties {
@@ -59,7 +60,7 @@ func (c *Chain) runContinuously(steps int) {
 			}
 			r.queue.head++
 			if c.graph.Large() {
-				c.fetchTie(r.queue.end(2 * (r.queue.head + 8)))
+				c.fetchDue()
 			}
 			i, j := oldest.nodes[0], oldest.nodes[1]
 			if kind := c.table.Kind(i, j); !c.tryRemovingEvaluated(i, j, kind, model.UnknownSlot, -c.evaluate(i, j, kind, 1)) {
@@ -80,13 +81,15 @@ func (c *Chain) runContinuously(steps int) {
 		case c.graph.Ties() == 0:
 			continue
 		case sort < r.far+r.closing:
-			first, middle, spare := c.nextEnd()
+			end, spare := c.nextEnd(&r.closings, (*Chain).fetchClosings)
+			first, middle := r.queue.end(end)
 			i, j = first, otherThan(first, c.constraints.skeleton.Out.Neighbours(middle), spare)
 			if kind = c.table.Kind(i, j); i == j || sort-r.far >= r.closing*r.kinds[kind].kept {
 				continue
 			}
 		default:
-			j, i = r.queue.end(2 * (r.queue.head + c.random.Below(c.graph.Ties())))
+			end, _ := c.nextEnd(&r.returns, (*Chain).fetchReturns)
+			i, j = r.queue.end(end | 1)
 			kind = c.table.Kind(i, j)
 		}
 		if !c.graph.Has(i, j) && c.tryAddingEvaluated(i, j, kind, c.evaluate(i, j, kind, 0)) {

@@ -53,6 +53,9 @@ func (g *Graph) Directed() bool { return g.Out != g.In }
 // Large reports whether the graph is too big for a core's cache, so that Fetch pays.
 func (g *Graph) Large() bool { return g.Size() > wholeRowNodes }
 
+// Huge reports whether it is too big for the cache that the cores share, so that a search to find what to fetch pays.
+func (g *Graph) Huge() bool { return g.Size() > 64*wholeRowNodes }
+
 // Fetch starts to bring into the cache what a step on the pair will read.
 func (g *Graph) Fetch(i, j int32) {
 	block.Fetch(g.Out.home(i), g.In.home(j), &g.Out.spans[i].start, &g.In.spans[j].start)
