@@ -45,7 +45,7 @@ type node struct {
 	covariance   *mat.SymDense
 }
 
-const firstNodes, mostNodes = 9, 129
+const mostFirstLines, mostNodes = 8, 129
 
 // rule is a way to integrate the mean statistics from nodes along a curve.
 type rule interface {
@@ -107,7 +107,7 @@ func (p Path) Integrate(ctx context.Context, run *mcmc.Run) (mcmc.Measured, erro
 		return mcmc.Measured{}, err
 	}
 	method := p.rule(nodes)
-	for len(nodes) < firstNodes {
+	for lines := firstLines(nodes[0], nodes[1]); float64(len(nodes)-1) < lines; {
 		nodes = halve(method, nodes, everyLine)
 	}
 	for {
@@ -127,6 +127,14 @@ func (p Path) Integrate(ctx context.Context, run *mcmc.Run) (mcmc.Measured, erro
 			return integral, err
 		}
 	}
+}
+
+// firstLines is one for each standard deviation of the way, and at least two. The change
+// in the means measures it too, since chains can be still at both ends of a long way.
+func firstLines(first, last *node) float64 {
+	line := first.towards(last)
+	squared := max(numeric.Quadratic(first.covariance, line), numeric.Quadratic(last.covariance, line), floats.Dot(line, numeric.Minus(last.mean, first.mean)))
+	return min(mostFirstLines, math.Sqrt(max(4, squared)))
 }
 
 // lengthen draws more, unless the errors are within the tolerance or as small as the budget allows.

@@ -2,7 +2,6 @@ package mcmle
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -20,14 +19,16 @@ import (
 // If it succeeds, the caller must close its chains.
 func (e *Estimator) search(ctx context.Context, run *mcmc.Run, precision float64) (*solution, *plain, error) {
 	run.Announce("Approaching the estimate")
-	coefficients, centre, start, err := e.approach(ctx, run.Part("approach"))
+	a, err := e.approach(ctx, run.Part("approach"))
 	if err != nil {
 		return nil, nil, err
 	}
 	run.Announce("Estimating")
-	chains := run.Part("search").NewChains(e.Model, mcmc.Target{Coefficients: coefficients}, slices.Repeat([]family.Start{start}, searchChains)...)
+	chains := run.Part("search").NewChains(e.Model, mcmc.Target{Coefficients: a.coefficients}, slices.Repeat([]family.Start{a.end}, searchChains)...)
+	chains.Time = min(chains.Time, a.time)
 	free, found := &plain{Estimator: e, chains: chains}, (*solution)(nil)
-	if coefficients, err = e.widen(ctx, run, chains, centre); err == nil {
+	coefficients, err := e.widen(ctx, run, chains, a.centre)
+	if err == nil {
 		// Chains that are pressed on to a face before they have settled can freeze beside it.
 		free.near = e.latest != nil || e.Face != nil
 		found, err = e.convergeFrom(ctx, run.Part("free"), free, coefficients, coefficientErrors(precision))
@@ -96,105 +97,6 @@ func (s *solution) shareOfCurvature(restraint *family.Restraint) (share float64,
 	eigen.Factorize(numeric.Sandwich(factor, s.spread), false)
 	_, statistic = s.axis(s.At)
 	return 2 * floats.Max(eigen.Values(nil)), statistic
-}
-
-// approach improves the start cheaply, by stochastic approximation with averaging. One restrained chain leaves from
-// the observed network, and the coefficients move against the gap between its statistics and the data.
-// It returns their average, the statistics to aim at, and where the chain ended.
-func (e *Estimator) approach(ctx context.Context, run *mcmc.Run) (coefficients, centre []float64, end family.Start, err error) {
-	end.Origin = family.Observed
-	if e.report(e.Start, nil); len(e.Free) == 0 {
-		return e.Start, e.Observed, end, nil
-	}
-	moving := e.unpinned()
-	a := &approach{Estimator: e, moving: moving, coefficients: e.Start, centre: e.Observed}
-	if len(moving) > 0 {
-		a.gain = numeric.Invert(numeric.PickSquare(e.Information, moving))
-	}
-	if len(moving) > 0 && a.gain == nil {
-		return nil, nil, end, &mcmc.Failure{Cause: mcmc.Unsettled, Statistic: moving[len(moving)-1], Coefficients: e.Start}
-	}
-	run.Forecast(100 * approachSweeps * float64(e.Model.Sweep()) * e.description.StepSeconds)
-	target := mcmc.Target{Coefficients: e.Start}
-	steer := func(completions *mcmc.Runner) error {
-		return run.Walk(ctx, e.Model, end, target, func(chain *mcmc.Runner) error {
-			err := a.steer(ctx, chain, completions)
-			end.Saved = chain.Save()
-			return err
-		})
-	}
-	if conditional := e.Model.Conditional(); conditional != nil {
-		err = run.Part("conditional").Walk(ctx, conditional, end, target, steer)
-	} else {
-		err = steer(nil)
-	}
-	if errors.Is(err, mcmc.ErrEscaped) || errors.Is(err, mcmc.ErrBudget) {
-		return e.Start, e.Observed, family.Start{Origin: family.Observed}, nil
-	}
-	return a.coefficients, a.centre, end, err
-}
-
-// unpinned lists the free coefficients that do not start on the edge of the finite region.
-func (e *Estimator) unpinned() []int {
-	return slices.DeleteFunc(slices.Clone(e.Free), func(c int) bool {
-		return numeric.OnEdge(e.Model.Finite, e.Start, c, 1e-6/math.Sqrt(e.Information.At(c, c)))
-	})
-}
-
-type approach struct {
-	*Estimator
-	moving               []int
-	gain                 *mat.SymDense
-	coefficients, centre []float64
-}
-
-// steer runs the chain, and leaves the averages over the later half of the way.
-func (a *approach) steer(ctx context.Context, chain, completions *mcmc.Runner) error {
-	const moves = 2 * approachSweeps
-	coefficients, centre := a.coefficients, a.centre
-	a.coefficients, a.centre = make([]float64, len(centre)), make([]float64, len(centre))
-	chain.SetBias(a.bias(centre))
-	chain.Adapt()
-	for move := range moves {
-		if completions != nil {
-			completions.SetCoefficients(coefficients)
-			if err := completions.Advance(ctx, a.Model.Conditional().Sweep()); err != nil {
-				return err
-			}
-			centre = numeric.Between(centre, completions.Statistics(), max(approachGain, 1/float64(move+2)))
-			chain.SetBias(a.bias(centre))
-		}
-		if err := chain.Advance(ctx, (a.Model.Sweep()+1)/2); err != nil {
-			return err
-		}
-		coefficients = a.corrected(coefficients, numeric.Plus(numeric.Minus(centre, chain.Statistics()), 1, a.pull(coefficients)))
-		chain.SetCoefficients(coefficients)
-		if move >= moves/2 {
-			floats.AddScaled(a.coefficients, 2.0/moves, coefficients)
-			floats.AddScaled(a.centre, 2.0/moves, centre)
-		}
-	}
-	// The sums have rounded the coefficients that did not move.
-	a.coefficients = numeric.Moved(a.Start, a.moving, 1, numeric.Pick(numeric.Minus(a.coefficients, a.Start), a.moving))
-	return nil
-}
-
-func (a *approach) bias(centre []float64) family.Bias {
-	if restraint := a.restraint(centre, restraintWidth); restraint != nil {
-		return restraint
-	}
-	return nil
-}
-
-func (a *approach) corrected(coefficients, gap []float64) []float64 {
-	// longestGap, in local standard deviations, keeps a statistic that swings wildly from taking the coefficients along.
-	const longestGap = 8
-	if len(a.moving) == 0 {
-		return coefficients
-	}
-	step := numeric.Times(a.gain, numeric.Pick(gap, a.moving))
-	length := math.Sqrt(floats.Dot(step, numeric.Pick(gap, a.moving)) / float64(len(step)))
-	return numeric.Within(a.Model.Finite, coefficients, numeric.Moved(coefficients, a.moving, approachGain*min(1, longestGap/length), step))
 }
 
 // inspect fails if free chains show a shape that they cannot be trusted to measure.
