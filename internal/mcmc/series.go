@@ -1,6 +1,7 @@
 package mcmc
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -102,45 +103,55 @@ func (s Series) RHat() float64 {
 	for _, chain := range s {
 		halves = append(halves, chain[:len(chain)/2], chain[len(chain)-len(chain)/2:])
 	}
-	sorted := slices.Sorted(slices.Values(slices.Concat(s...)))
-	median := (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+	sorted := make([]placed, 0, halves.Len())
+	for place, value := range slices.Concat(halves...) {
+		sorted = append(sorted, placed{value, place})
+	}
+	slices.SortFunc(sorted, func(a, b placed) int { return cmp.Compare(a.value, b.value) })
 	// Values that differ only by rounding share a rank.
-	rounding := 1e-10 * max(-sorted[0], sorted[len(sorted)-1])
-	bulk := halves.normalScores(rounding).varianceRatio()
-	tail := halves.mapped(func(x float64) float64 { return math.Abs(x - median) }).normalScores(rounding).varianceRatio()
+	rounding := 1e-10 * max(-sorted[0].value, sorted[len(sorted)-1].value)
+	bulk := normalScores(sorted, rounding, len(halves[0])).varianceRatio()
+	tail := normalScores(fromMedian(sorted), rounding, len(halves[0])).varianceRatio()
 	if tail > bulk {
 		return math.Sqrt(tail)
 	}
 	return math.Sqrt(bulk)
 }
 
-func (s Series) mapped(f func(x float64) float64) Series {
-	mapped := make(Series, len(s))
-	for c, chain := range s {
-		mapped[c] = make([]float64, len(chain))
-		for at, x := range chain {
-			mapped[c][at] = f(x)
-		}
-	}
-	return mapped
+// placed is a value with its place in a series.
+type placed struct {
+	value float64
+	place int
 }
 
-// normalScores replaces each value by the normal quantile of its rank, with ties averaged.
-func (s Series) normalScores(rounding float64) Series {
-	sorted, scores := slices.Concat(s...), make([]float64, s.Len())
-	places := make([]int, len(sorted))
-	floats.Argsort(sorted, places)
+// fromMedian turns an even number of sorted values into their sorted distances from the median.
+func fromMedian(sorted []placed) []placed {
+	below, above := len(sorted)/2-1, len(sorted)/2
+	median, distances := (sorted[below].value+sorted[above].value)/2, make([]placed, len(sorted))
+	for at := range distances {
+		if above == len(sorted) || below >= 0 && median-sorted[below].value < sorted[above].value-median {
+			distances[at], below = placed{median - sorted[below].value, sorted[below].place}, below-1
+		} else {
+			distances[at], above = placed{sorted[above].value - median, sorted[above].place}, above+1
+		}
+	}
+	return distances
+}
+
+// normalScores gives each place the normal quantile of its value's rank, with ties averaged, in chains of some length.
+func normalScores(sorted []placed, rounding float64, length int) Series {
+	scores := make([]float64, len(sorted))
 	for first, end := 0, 0; first < len(sorted); first = end {
-		for end = first + 1; end < len(sorted) && sorted[end]-sorted[first] <= rounding; {
+		for end = first + 1; end < len(sorted) && sorted[end].value-sorted[first].value <= rounding; {
 			end++
 		}
 		rank := float64(first+1+end) / 2
 		score := distuv.UnitNormal.Quantile((rank - 3.0/8) / (float64(len(sorted)) + 1.0/4))
-		for _, place := range places[first:end] {
-			scores[place] = score
+		for _, tied := range sorted[first:end] {
+			scores[tied.place] = score
 		}
 	}
-	return slices.Collect(slices.Chunk(scores, len(s[0])))
+	return slices.Collect(slices.Chunk(scores, length))
 }
 
 // varianceRatio sets the variance of all chains together against that within them.

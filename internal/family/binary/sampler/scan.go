@@ -39,9 +39,9 @@ type classChances [pairClasses]chances
 // chances holds 64 chances in sixteenths, with a word for each binary digit.
 type chances [4]uint64
 
-func (c *chances) set(place, sixteenths int) {
+func (c *chances) set(places uint64, sixteenths int) {
 	for digit := range c {
-		c[digit] |= uint64(sixteenths>>digit&1) << place
+		c[digit] |= uint64(sixteenths>>digit&1) * places
 	}
 }
 

@@ -89,17 +89,30 @@ func (c *Chain) setChances(offers float64, sixteenths func(kind int32, class int
 		}
 	}
 	s.chances = make([][]classChances, n)
+	// places holds the receivers of one word by kind, and met lists those kinds.
+	places, met := make([]uint64, len(byKind)), []int32(nil)
 	for _, senders := range c.table.Members {
 		row := make([]classChances, s.words)
-		for j := range n {
-			// The first sender has no pair with itself, and the last one's stands in.
-			i := senders[0]
-			if int(i) == j {
-				i = senders[len(senders)-1]
+		for word := range row {
+			for j := int32(word << 6); j < int32(min(n, word<<6+64)); j++ {
+				// The first sender has no pair with itself, and the last one's stands in.
+				i := senders[0]
+				if i == j {
+					i = senders[len(senders)-1]
+				}
+				kind := c.table.Kind(i, j)
+				if places[kind] == 0 {
+					met = append(met, kind)
+				}
+				places[kind] |= 1 << (j & 63)
 			}
-			for class, count := range &byKind[c.table.Kind(i, int32(j))] {
-				row[j>>6][class].set(j&63, count)
+			for _, kind := range met {
+				for class, count := range &byKind[kind] {
+					row[word][class].set(places[kind], count)
+				}
+				places[kind] = 0
 			}
+			met = met[:0]
 		}
 		for _, i := range senders {
 			s.chances[i] = row
