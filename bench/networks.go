@@ -31,6 +31,8 @@ func (b *bench) network(ctx context.Context, name string) (net *network.Network,
 		net, err = drawn(ctx, twoModeNodes(), modeDegrees, modeCoefficients, 1000)
 	case name == large:
 		net, _, err = grouped(ctx, largeNodes)
+	case name == largeDirected:
+		net, _, err = groupedDirected(ctx, largeNodes/2)
 	case strings.HasSuffix(name, " with gaps"):
 		if net, err = b.network(ctx, strings.TrimSuffix(name, " with gaps")); err == nil {
 			net = withGaps(net)

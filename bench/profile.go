@@ -34,6 +34,10 @@ func (b *bench) profile(ctx context.Context) error {
 	bodies = append(bodies, fields{"kind": "fit", "network": "faux.mesa.high", "formula": "edges + triangle", "k": "observed"},
 		fields{"kind": "fit", "network": "faux.desert.high", "formula": directed + " + gwidegree(0.5, fixed = TRUE)", "taper": 2},
 		fields{"kind": "fit", "network": "kapferer", "formula": "edges + gwdegree(0.5, fixed = TRUE)" + closure, "taper": 2})
+	if _, err := b.network(ctx, largeDirected); err != nil {
+		return err
+	}
+	bodies = append(bodies, fields{"kind": "fit", "network": largeDirected, "formula": directedFormula, "k": "none"})
 	var profile bytes.Buffer
 	if err := pprof.StartCPUProfile(&profile); err != nil {
 		return err

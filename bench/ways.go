@@ -23,8 +23,8 @@ import (
 
 // large stands for an uploaded network of largeNodes nodes.
 const (
-	large      = "large"
-	largeNodes = 10_000
+	large, largeDirected = "large", "large directed"
+	largeNodes           = 10_000
 )
 
 var (

@@ -28,7 +28,7 @@ type Chain interface {
 	// Settle must follow Run before the chain is read. It returns false if the network breaks
 	// a lazily checked constraint; the chain must then run on.
 	Settle() bool
-	// Enforce goes back to the last network within the support, and checks every constraint
+	// Enforce goes back to a recent network within the support, and checks every constraint
 	// at every step from then on. It returns false if the chain did so already.
 	Enforce(ctx context.Context) (bool, error)
 	// Escaped reports that the chain has run so far from the data that it is of no use.

@@ -86,8 +86,8 @@ type journaledChain struct {
 	runner            *Runner
 }
 
-// segmentSteps is a few seconds of work.
-const segmentSteps = 30_000_000
+// segmentSteps is a few seconds of work. To start afresh takes about two sweeps, so a chain also goes parkSweeps between saves.
+const segmentSteps, parkSweeps = 30_000_000, 50
 
 // segment returns what work produces, or what it produced before the run was interrupted.
 // work moves the chain about the given number of steps, and may spend the allowance.
@@ -115,7 +115,7 @@ func (c *journaledChain) segment(ctx context.Context, target Target, steps int, 
 	if c.segments++; c.run.Journal != nil {
 		c.entry.Segments = append(c.entry.Segments, made)
 	}
-	if c.unsaved += steps; err == nil && c.unsaved >= max(segmentSteps, 20*c.family.Sweep()) {
+	if c.unsaved += steps; err == nil && c.unsaved >= max(segmentSteps, parkSweeps*c.family.Sweep()) {
 		c.park()
 	}
 	return made, nil

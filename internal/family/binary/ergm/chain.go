@@ -91,7 +91,9 @@ func (c *chain) SetBias(bias family.Bias) {
 func (c *chain) Run(steps int) {
 	before := c.BoundWork()
 	c.Chain.Run(steps)
-	c.charge(steps, c.BoundWork()-before)
+	if c.charge(steps, c.BoundWork()-before); c.lazy != nil {
+		c.lazy.age += steps
+	}
 }
 
 // shedRounding makes a dependent statistic exactly zero once all that was added to it has been taken off again.

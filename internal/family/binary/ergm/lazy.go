@@ -12,13 +12,17 @@ import (
 // lazyTies is the size from which chains check the bound lazily from the start. Smaller ones do so if checking each step proves costly.
 const lazyTies = 1500
 
+// A copy of the network takes half as long as a peeling, so one is kept for keptSweeps.
+const keptSweeps = 4
+
 // lazyBound lets a chain ignore the degeneracy bound between readings. In a large network the
 // observed bound is seldom binding, yet near enough to make a degeneracy check's repairs long, whereas
 // one peeling a reading is cheap.
 type lazyBound struct {
 	random *rng.Stream
-	// inside is the last network that was found within the bound.
+	// inside is a recent network that was found within the bound, and age counts the steps since.
 	inside []network.Tie
+	age    int
 	// mostTies is well past what any graph within the bound has.
 	mostTies int
 }
@@ -46,9 +50,9 @@ func (c *chain) Settle() bool {
 	if c.shedRounding(); c.lazy == nil {
 		return true
 	}
-	inside := c.Graph().Within(c.model.bound.Support.K)
-	if inside {
-		c.lazy.inside = c.Graph().TieList()
+	inside := c.Skeleton().Within(c.model.bound.Support.K)
+	if inside && c.lazy.age >= keptSweeps*c.model.Sweep() {
+		c.lazy.inside, c.lazy.age = c.Graph().TieList(), 0
 	}
 	c.charge(0, (c.Graph().Size()+c.Graph().Ties())/4)
 	return inside

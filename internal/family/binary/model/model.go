@@ -119,6 +119,7 @@ func (m *Model) Track(ctx context.Context, ties []network.Tie) (*Tracker, error)
 		if at%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
+		tracker.Graph.FetchAhead(ties, at)
 		tracker.Add(tie.From, tie.To)
 	}
 	return tracker, nil

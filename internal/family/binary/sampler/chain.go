@@ -117,6 +117,9 @@ func (c *Chain) Statistics() []float64 { return c.tracker.Statistics }
 // Graph returns the current graph, which the caller must not change.
 func (c *Chain) Graph() *state.Graph { return c.graph }
 
+// Skeleton returns the graph without its directions if the chain keeps that, and else the graph.
+func (c *Chain) Skeleton() *state.Graph { return c.constraints.skeleton }
+
 // BoundWork is the work of keeping the degeneracy bound so far, in units of state.WorkSeconds.
 func (c *Chain) BoundWork() int {
 	if c.constraints.bound == nil {

@@ -53,6 +53,11 @@ func (c *Chain) chooseRates(mix Mix) rates {
 	}
 	if mix[Reciprocate] > 0 {
 		r.returning = ties / 4
+		if returns := c.samplePairs(c.drawReverse); len(returns) > 0 && typical {
+			// Pairs that share partners too have higher odds, and are the slowest to change.
+			odds := quantile(returns, 0.75, func(p sampledPair) float64 { return math.Exp(p.logOdds) })
+			r.returning = ties * min(max(generosity*odds, 0.25), 1)
+		}
 	}
 	if mix[TwoPath] == 0 || len(far) == 0 {
 		return r

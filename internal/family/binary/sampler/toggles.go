@@ -81,9 +81,15 @@ func (c *Chain) reciprocate(steps int) {
 		if ties == 0 {
 			return
 		}
-		i, j := c.graph.Tie(c.random.Below(ties))
-		c.tryToggling(j, i, c.logs[ties]-c.logs[ties+1], c.logs[ties]-c.logs[ties-1])
+		i, j := c.drawReverse()
+		c.tryToggling(i, j, c.logs[ties]-c.logs[ties+1], c.logs[ties]-c.logs[ties-1])
 	}
+}
+
+// drawReverse returns the reverse of a uniform tie.
+func (c *Chain) drawReverse() (i, j int32) {
+	j, i = c.graph.Tie(c.random.Below(c.graph.Ties()))
+	return i, j
 }
 
 // anyPair toggles a pair that is drawn without regard to the graph, which suits dense graphs.

@@ -36,8 +36,8 @@ func New(nodes int, directed bool, expectedTies int) *Graph {
 // Undirected returns a graph that joins each pair with a tie in either direction, laid out as New does.
 func Undirected(nodes int, ties []network.Tie, expectedTies int) *Graph {
 	g := New(nodes, false, expectedTies)
-	for _, tie := range ties {
-		if !g.Has(tie.From, tie.To) {
+	for at, tie := range ties {
+		if g.FetchAhead(ties, at); !g.Has(tie.From, tie.To) {
 			g.Add(tie.From, tie.To)
 		}
 	}
@@ -59,6 +59,14 @@ func (g *Graph) Huge() bool { return g.Size() > 64*wholeRowNodes }
 // Fetch starts to bring into the cache what a step on the pair will read.
 func (g *Graph) Fetch(i, j int32) {
 	block.Fetch(g.Out.home(i), g.In.home(j), &g.Out.spans[i].start, &g.In.spans[j].start)
+}
+
+// FetchAhead serves a loop over a list of ties, which has come to some place.
+func (g *Graph) FetchAhead(ties []network.Tie, at int) {
+	const ahead = 16
+	if at+ahead < len(ties) && g.Large() {
+		g.Fetch(ties[at+ahead].From, ties[at+ahead].To)
+	}
 }
 
 // TakeSearches counts the pairs whose shared partners were searched for in bulk since the last call.

@@ -23,7 +23,8 @@ func (g *Graph) KeepSlots(keep bool) {
 		s.ends[s.spans[v].start+index] = int32(len(g.ends))
 		g.ends = append(g.ends, end{v, index})
 	}
-	for _, tie := range ties {
+	for at, tie := range ties {
+		g.FetchAhead(ties, at)
 		number(g.Out, tie.From, tie.To)
 		number(g.In, tie.To, tie.From)
 	}
