@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"ergmlab/internal/analysis"
+	_ "ergmlab/internal/cli/collector" // as in the command and the server
 	_ "ergmlab/internal/analysis/all"
 	"ergmlab/internal/data/network"
 )

@@ -53,7 +53,8 @@ func (d *Draws) Map(f func(row []float64) float64) Series {
 
 // Rewritten replaces each record by one of so many values.
 func (d *Draws) Rewritten(dim int, rewrite func(row []float64) []float64) *Draws {
-	other := d.eachChain(func(records []float64) (rewritten []float64) {
+	other := d.eachChain(func(records []float64) []float64 {
+		rewritten := make([]float64, 0, len(records)/d.Dim*dim)
 		for row := range slices.Chunk(records, d.Dim) {
 			rewritten = append(rewritten, rewrite(row)...)
 		}

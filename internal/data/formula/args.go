@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Param declares one parameter of a term or a function.
@@ -131,7 +132,7 @@ func (a *Args) Node(name string) *Node {
 	node := a.given[name]
 	if at := slices.IndexFunc(a.params, func(p Param) bool { return p.Name == name }); node == nil && at >= 0 {
 		var err error
-		if node, err = Parse(a.params[at].Default); err != nil {
+		if node, err = parseDefault(a.params[at].Default); err != nil {
 			a.Fail(err)
 			return nil
 		}
@@ -141,6 +142,20 @@ func (a *Args) Node(name string) *Node {
 		return nil
 	}
 	return node
+}
+
+// plainDefaults holds, by their text, the defaults that are a single name or value. Each network of a sample asks for them anew.
+var plainDefaults sync.Map
+
+func parseDefault(text string) (*Node, error) {
+	if known, found := plainDefaults.Load(text); found {
+		return new(known.(Node)), nil
+	}
+	node, err := Parse(text)
+	if err == nil && len(node.Args) == 0 {
+		plainDefaults.Store(text, *node)
+	}
+	return node, err
 }
 
 // Vector evaluates an argument. NULL is empty.

@@ -206,6 +206,9 @@ func (p Path) sample(ctx context.Context, run *mcmc.Run, nodes []*node) error {
 		return err
 	}
 	for _, n := range nodes {
+		if n.draws != nil && n.draws.Steps() == n.chains.Draws().Steps() {
+			continue
+		}
 		n.draws = n.chains.Draws().Rewritten(len(n.coefficients), func(row []float64) []float64 {
 			if p.Bias == nil {
 				return append(row, 0)
