@@ -44,12 +44,13 @@ type Chain interface {
 	Save() []byte
 }
 
-// Parted is a Chain of parts that are independent unless it has a bias, and that always settle.
+// Parted is a Chain of parts that are independent unless it has a bias.
 type Parted interface {
 	Biased() bool
-	// AppendRecords appends the statistics after each of so many runs of a chain without a bias. It takes
-	// one part through all of them before the next, since many parts do not fit in a core's cache.
-	AppendRecords(ctx context.Context, records []float64, runs, steps int) ([]float64, error)
+	// AppendRecords appends the statistics after each of so many runs of a chain that has no bias and checks nothing
+	// lazily. It takes one part through all of them before the next, since many parts do not fit in a core's cache.
+	// If running a part fails, it appends only the statistics at which it stopped.
+	AppendRecords(records []float64, runs, steps int, run func(part Chain, steps int) error) ([]float64, error)
 }
 
 // Origin is a kind of starting network.

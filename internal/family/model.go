@@ -36,8 +36,8 @@ type Model interface {
 	Finite(coefficients []float64) bool
 	// Neighbours gives the changes in the statistics that changing one observed pair can make, or nil.
 	Neighbours(ctx context.Context, coverage Coverage) (*logit.Design, error)
-	// Pseudolikelihood is nil where no pair can change alone. Unless thorough, it may be rough.
-	Pseudolikelihood(ctx context.Context, thorough bool) (Likelihood, error)
+	// Pseudolikelihood is nil where no pair can change alone. Unless Exhaustive, it may be rough.
+	Pseudolikelihood(ctx context.Context, coverage Coverage) (Likelihood, error)
 	// ClosedForm is the likelihood itself, or nil if it cannot be computed.
 	ClosedForm(ctx context.Context) (*ClosedForm, error)
 	// Enumerate visits every network of the support, unless there may be more than the limit.

@@ -92,16 +92,24 @@ const OwnK = "observed"
 
 // DiffersAtObservedK reports whether the model takes a bound, and would be another at the observed degeneracy.
 func (d *Description) DiffersAtObservedK() bool {
-	return d.K != "" && d.K != d.ObservedK() &&
-		slices.ContainsFunc(d.Networks(), func(net *network.Network) bool { return net.Skeleton().Degeneracy() < net.MostDegeneracy() })
+	if d.K == "" {
+		return false
+	}
+	ks := d.degeneracies()
+	return d.K != spellK(ks) && !slices.EqualFunc(ks, d.Networks(), func(k int, net *network.Network) bool { return k >= net.MostDegeneracy() })
 }
 
 // ObservedK is what K would be if each network were bounded at its own degeneracy.
-func (d *Description) ObservedK() string {
-	var ks []int
+func (d *Description) ObservedK() string { return spellK(d.degeneracies()) }
+
+func (d *Description) degeneracies() (ks []int) {
 	for _, net := range d.Networks() {
 		ks = append(ks, net.Skeleton().Degeneracy())
 	}
+	return ks
+}
+
+func spellK(ks []int) string {
 	if slices.Min(ks) != slices.Max(ks) {
 		return OwnK
 	}

@@ -203,7 +203,7 @@ func (f *fitter) observed(ctx context.Context) (own, target []float64, err error
 func (f *fitter) fitOnce(ctx context.Context, run *mcmc.Run, candidates []int, locate bool) (*fitted, error) {
 	// Where pairs are independent, the pseudolikelihood is the likelihood.
 	if d := f.model.Describe(); f.Pseudo && (!d.Exact || !d.Independent()) {
-		pseudo, err := f.model.Pseudolikelihood(ctx, true)
+		pseudo, err := f.model.Pseudolikelihood(ctx, family.Exhaustive)
 		if err != nil {
 			return nil, err
 		}

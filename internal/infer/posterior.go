@@ -138,7 +138,7 @@ func (s *sampling) sampledMode(ctx context.Context, prior *bayes.Prior) (*mcmle.
 		return nil, err
 	}
 	p := &mcmle.Problem{Model: s.model, Observed: s.target, Free: s.byGrowth(prior.Free), Start: s.safe, Prior: prior.Evaluate, OnEstimate: s.onEstimate}
-	pseudo, err := s.model.Pseudolikelihood(ctx, false)
+	pseudo, err := s.model.Pseudolikelihood(ctx, family.Quick)
 	if err != nil {
 		return nil, err
 	}

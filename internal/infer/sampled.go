@@ -120,7 +120,7 @@ func (s *sampling) pose(ctx context.Context, finding *existence.Finding) (*mcmle
 		Model: s.model, Observed: s.target, Free: s.byGrowth(finding.Free), Start: s.withoutRedundant(s.safe, finding),
 		Information: mat.NewSymDense(len(s.own), nil), OnEstimate: s.onEstimate,
 	}
-	pseudo, err := s.model.Pseudolikelihood(ctx, false)
+	pseudo, err := s.model.Pseudolikelihood(ctx, family.Quick)
 	if err != nil {
 		return nil, err
 	}

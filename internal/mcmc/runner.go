@@ -125,15 +125,23 @@ func (r *Runner) Advance(ctx context.Context, steps int) error {
 	}
 }
 
-// Record returns the statistics after each of so many advances, or of those that it made before an error.
+// Record returns the statistics after each of so many advances, or up to the point at which one failed.
 func (r *Runner) Record(ctx context.Context, count, interval int) (records []float64, err error) {
 	dim := len(r.Statistics())
 	records = make([]float64, 0, count*dim)
+	runPart := func(part family.Chain, steps int) error {
+		return inChunks(ctx, steps, func(chunk int) error {
+			if part.Run(chunk); part.Escaped() {
+				return ErrEscaped
+			}
+			return nil
+		})
+	}
 	for len(records) < count*dim && err == nil {
 		if parted, is := r.Chain.(family.Parted); !is || parted.Biased() {
 			err = r.Advance(ctx, interval)
 			records = append(records, r.Statistics()...)
-		} else if records, err = parted.AppendRecords(ctx, records, min(partedRecords, count-len(records)/dim), interval); err == nil {
+		} else if records, err = parted.AppendRecords(records, min(partedRecords, count-len(records)/dim), interval, runPart); err == nil {
 			err = r.account()
 		}
 	}

@@ -94,7 +94,7 @@ func TestPseudolikelihoodOfWavesGroupsPairsWithoutLoss(t *testing.T) {
 					want += logOdds
 				}
 			}
-			pseudo, err := m.Pseudolikelihood(t.Context(), true)
+			pseudo, err := m.Pseudolikelihood(t.Context(), family.Exhaustive)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -164,6 +164,7 @@ func TestRecordsPartByPartAreThoseOfPlainRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	run := func(part family.Chain, steps int) error { return mcmc.Advance(t.Context(), part, steps) }
 	for _, steps := range []int{1, 5, m.Sweep(), 2*m.Sweep() + 3} {
 		var chains [2]family.Chain
 		for at := range chains {
@@ -180,12 +181,34 @@ func TestRecordsPartByPartAreThoseOfPlainRuns(t *testing.T) {
 				plain.Run(steps)
 				want = append(want, plain.Statistics()...)
 			}
-			if got, err = parted.(family.Parted).AppendRecords(t.Context(), got, 7, steps); err != nil {
+			if got, err = parted.(family.Parted).AppendRecords(got, 7, steps, run); err != nil {
 				t.Fatal(err)
 			}
 		}
 		if !slices.Equal(got, want) || !slices.Equal(parted.Statistics(), plain.Statistics()) || math.Abs(parted.Work()/plain.Work()-1) > 0.1 {
 			t.Errorf("every %d steps: records %v for work %g, want %v for %g", steps, got, parted.Work(), want, plain.Work())
 		}
+	}
+}
+
+func TestOnePartThatRunsAwayStopsTheWholeAtOnce(t *testing.T) {
+	path := network.Empty(5001)
+	for v := range int32(5000) {
+		path.Ties = append(path.Ties, network.Tie{From: v, To: v + 1})
+	}
+	m, err := BindSample(&Sample{Networks: []*network.Network{path, path}}, Spec{Formula: "edges + triangle"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := mcmc.NewRun(mcmc.Options{Seed: 1})
+	chains := run.NewChains(m, mcmc.Target{Coefficients: []float64{-8, 9}}, family.Start{Origin: family.Observed})
+	defer chains.Close(t.Context())
+	failure := mcmc.AsFailure(run.Sample(t.Context(), chains, 64, 10*m.Sweep()))
+	if failure == nil || failure.Cause != mcmc.RanAway {
+		t.Fatalf("got %v, want a chain that ran away", failure)
+	}
+	// A part has escaped at six times its observed ties.
+	if ties := failure.Draws.Series(0)[0]; ties[len(ties)-1] < 30_000 || ties[len(ties)-1] > 60_000 {
+		t.Errorf("it was stopped after these ties: %v", ties)
 	}
 }

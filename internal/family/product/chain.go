@@ -9,7 +9,6 @@ import (
 	"ergmlab/internal/common/rng"
 	"ergmlab/internal/data/network"
 	"ergmlab/internal/family"
-	"ergmlab/internal/mcmc"
 )
 
 // Sweep implements family.Family.
@@ -167,20 +166,21 @@ func (c *chain) Run(steps int) {
 func (c *chain) Biased() bool { return c.bias != nil }
 
 // AppendRecords implements family.Parted. Each member makes the steps that Run would give it.
-func (c *chain) AppendRecords(ctx context.Context, records []float64, runs, steps int) ([]float64, error) {
+func (c *chain) AppendRecords(records []float64, runs, steps int, run func(family.Chain, int) error) (_ []float64, err error) {
 	dim, sweep, added := len(c.statistics), c.model.Sweep(), make([]float64, runs*len(c.statistics))
 	for _, m := range c.members {
 		before := m.Work()
-		for run := range runs {
-			from := c.position + run*steps
-			if err := mcmc.Advance(ctx, m.Chain, m.stepsBefore(from+steps, sweep)-m.stepsBefore(from, sweep)); err != nil {
-				return records, err
-			}
+		for at := 0; at < runs && err == nil; at++ {
+			from := c.position + at*steps
+			err = run(m.Chain, m.stepsBefore(from+steps, sweep)-m.stepsBefore(from, sweep))
 			m.Settle()
-			m.links.Add(added[run*dim:], 1, m.Statistics())
+			m.links.Add(added[at*dim:], 1, m.Statistics())
 		}
-		c.work += m.Work() - before
-		c.escaped = c.escaped || m.Escaped()
+		if c.work += m.Work() - before; err != nil {
+			c.escaped = c.escaped || m.Escaped()
+			c.recount()
+			return append(records, c.statistics...), err
+		}
 	}
 	c.turn, c.position = 0, (c.position+runs*steps)%sweep
 	copy(c.statistics, added[(runs-1)*dim:])

@@ -39,10 +39,10 @@ func addCurvature(whole *mat.SymDense, links family.Links, own mat.Symmetric) {
 }
 
 // Pseudolikelihood implements family.Model.
-func (m *Model) Pseudolikelihood(ctx context.Context, thorough bool) (_ family.Likelihood, err error) {
+func (m *Model) Pseudolikelihood(ctx context.Context, coverage family.Coverage) (_ family.Likelihood, err error) {
 	likelihoods := make([]family.Likelihood, len(m.spec.Parts))
 	for at, part := range m.spec.Parts {
-		if likelihoods[at], err = part.Pseudolikelihood(ctx, thorough); likelihoods[at] == nil {
+		if likelihoods[at], err = part.Pseudolikelihood(ctx, coverage); likelihoods[at] == nil {
 			return nil, err
 		}
 	}

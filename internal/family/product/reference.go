@@ -51,7 +51,7 @@ func (m *Model) fitReference(ctx context.Context, reference *family.Reference, f
 	// Any point serves as a reference, and a loose tolerance stops short of infinity.
 	const tolerance = 0.05
 	free = slices.DeleteFunc(slices.Clone(free), func(s int) bool { return !slices.Contains(reference.Covers, s) })
-	pseudo, err := m.Pseudolikelihood(ctx, false)
+	pseudo, err := m.Pseudolikelihood(ctx, family.Quick)
 	if pseudo == nil || len(free) == 0 {
 		return err
 	}

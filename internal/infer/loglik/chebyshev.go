@@ -19,6 +19,8 @@ func (c chebyshev) suits(ends []*node) bool {
 	return speed(ends[0])+speed(ends[1]) > 2*deviations
 }
 
+func (chebyshev) firstLines(_, _ *node) int { return usualLines }
+
 func (c chebyshev) between(a, b *node) *node {
 	return c.node((1 - math.Cos((math.Acos(1-2*a.position)+math.Acos(1-2*b.position))/2)) / 2)
 }

@@ -26,7 +26,7 @@ func TestChebyshevRefinesUntilItsErrorIsSmall(t *testing.T) {
 	} {
 		rule := chebyshev{func(u float64) []float64 { return []float64{u * (1 + u) / 2} }}
 		nodes := []*node{rule.node(0), rule.node(1)}
-		for len(nodes) <= mostFirstLines {
+		for len(nodes) <= usualLines {
 			nodes = halve(rule, nodes, everyLine)
 		}
 		for count := 0; count < len(nodes) && len(nodes) <= mostNodes; nodes = rule.refine(nodes, noise) {

@@ -12,6 +12,17 @@ import (
 // variances, so it needs few nodes, and it adds more only where they are wanted.
 type hermite struct{ curve }
 
+// firstLines allows one for each standard deviation of a short way. The change in the means measures
+// that too, since chains can be still at both ends of a long one.
+func (hermite) firstLines(first, last *node) int {
+	line := first.towards(last)
+	squared := max(numeric.Quadratic(first.covariance, line), numeric.Quadratic(last.covariance, line), floats.Dot(line, numeric.Minus(last.mean, first.mean)))
+	if length := math.Sqrt(squared); length < usualLines {
+		return max(2, int(math.Ceil(length)))
+	}
+	return usualLines
+}
+
 func (h hermite) between(a, b *node) *node { return h.node((a.position + b.position) / 2) }
 
 func (s *node) towards(other *node) []float64 {

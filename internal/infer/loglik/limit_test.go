@@ -28,7 +28,7 @@ func TestALongPathToALimitNeedsFewNodes(t *testing.T) {
 	nodes := []*node{{position: 0, coefficients: []float64{-4.6, 0, 0}}, {position: 1, coefficients: []float64{-4.5, -20, 1}}}
 	measure(nodes)
 	method, tolerance := p.rule(nodes), Tolerance(nodes[0].mean[0])
-	for len(nodes) <= mostFirstLines {
+	for len(nodes) <= usualLines {
 		nodes = halve(method, nodes, everyLine)
 	}
 	for count := 0; count < len(nodes); nodes = method.refine(nodes, tolerance) {

@@ -45,10 +45,12 @@ type node struct {
 	covariance   *mat.SymDense
 }
 
-const mostFirstLines, mostNodes = 8, 129
+const usualLines, mostNodes = 8, 129
 
 // rule is a way to integrate the mean statistics from nodes along a curve.
 type rule interface {
+	// firstLines is the fewest between the ends from which refine can judge the rule's error.
+	firstLines(first, last *node) int
 	// between returns the node halfway between two, as the rule spaces them.
 	between(a, b *node) *node
 	integral(nodes []*node) float64
@@ -107,7 +109,7 @@ func (p Path) Integrate(ctx context.Context, run *mcmc.Run) (mcmc.Measured, erro
 		return mcmc.Measured{}, err
 	}
 	method := p.rule(nodes)
-	for lines := firstLines(nodes[0], nodes[1]); float64(len(nodes)-1) < lines; {
+	for lines := method.firstLines(nodes[0], nodes[1]); len(nodes) <= lines; {
 		nodes = halve(method, nodes, everyLine)
 	}
 	for {
@@ -127,14 +129,6 @@ func (p Path) Integrate(ctx context.Context, run *mcmc.Run) (mcmc.Measured, erro
 			return integral, err
 		}
 	}
-}
-
-// firstLines is one for each standard deviation of the way, and at least two. The change
-// in the means measures it too, since chains can be still at both ends of a long way.
-func firstLines(first, last *node) float64 {
-	line := first.towards(last)
-	squared := max(numeric.Quadratic(first.covariance, line), numeric.Quadratic(last.covariance, line), floats.Dot(line, numeric.Minus(last.mean, first.mean)))
-	return min(mostFirstLines, math.Sqrt(max(4, squared)))
 }
 
 // lengthen draws more, unless the errors are within the tolerance or as small as the budget allows.

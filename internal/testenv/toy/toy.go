@@ -118,7 +118,9 @@ func (Model) Conditional() family.Model { return nil }
 func (Model) Neighbours(context.Context, family.Coverage) (*logit.Design, error) { return nil, nil }
 
 // Pseudolikelihood implements family.Model.
-func (Model) Pseudolikelihood(context.Context, bool) (family.Likelihood, error) { return nil, nil }
+func (Model) Pseudolikelihood(context.Context, family.Coverage) (family.Likelihood, error) {
+	return nil, nil
+}
 
 // ClosedForm implements family.Model.
 func (Model) ClosedForm(context.Context) (*family.ClosedForm, error) { return nil, nil }

@@ -230,21 +230,17 @@ func (m *Model) toggles(ctx context.Context, coverage family.Coverage) (design, 
 }
 
 // Pseudolikelihood implements family.Model.
-func (m *Model) Pseudolikelihood(ctx context.Context, thorough bool) (family.Likelihood, error) {
+func (m *Model) Pseudolikelihood(ctx context.Context, coverage family.Coverage) (family.Likelihood, error) {
 	if m.bound.Support.FixesCounts() {
 		return nil, nil
-	}
-	coverage := family.Quick
-	if thorough {
-		coverage = family.Exhaustive
 	}
 	d, err := m.toggles(ctx, coverage)
 	switch {
 	case err != nil:
 		return nil, err
-	case thorough && d.crowded:
+	case coverage == family.Exhaustive && d.crowded:
 		return streamedPseudolikelihood(ctx, m.bound)
-	case thorough && !d.complete:
+	case coverage == family.Exhaustive && !d.complete:
 		return nil, badinput.Errorf("this network has too many distinct pairs for an exact pseudolikelihood; " +
 			"use the method mle, or k = none, or round the continuous covariates")
 	}

@@ -140,30 +140,37 @@ func (c *Chain) Tune(steps int) {
 	c.searchNext(2 * trial)
 	births := c.acceptance(BirthAndDeath, trial)
 	dense, twoPaths := c.acceptance(AnyPair, trial) > births, c.twoPathsPerPair()
-	if mix[TwoPath] > 0 && births < stuckAcceptance && c.shareInTriangles() > clusteredShare {
-		mix[AttachAndDetach] = turnSteps / 4
-	}
 	// Where many pairs share a neighbour, few triangles stand alone.
-	clustered := mix[AttachAndDetach] > 0 && !dense && twoPaths <= 1.2
-	if clustered {
-		mix[JoinAndLeave], mix[TriangleBirthAndDeath], mix[MutualPair] = 6, 4, mix[Reciprocate]*3/4
-	}
+	clustered := mix[TwoPath] > 0 && births < stuckAcceptance && c.addCliqueMoves(&mix, !dense && twoPaths <= 1.2)
 	rigid := births < rigidAcceptance && c.addExchanges(&mix, births, trial)
 	if c.valleys = c.findValleys(); len(c.valleys) > 0 {
 		mix[regrow] = turnSteps
 	}
-	closingsAreRare := mix[TwoPath] > 0 && twoPaths <= 0.2
+	// The continuous-time sampler takes turns with no other proposal.
+	needsOthers := clustered || rigid || mix[regrow] > 0 || mix[listedPair] > 0 || c.aside > 0
+	manyTies, closingsAreRare := len(c.model.Network.Ties)+c.graph.Ties() >= 2*fewTies, mix[TwoPath] > 0 && twoPaths <= 0.2
 	switch {
 	case c.scanPays(mix[TwoPath] > 0 && births < freeAcceptance(len(c.model.Network.Ties))):
 		c.startScan()
 		mix[BirthAndDeath], mix[TwoPath], mix[Reciprocate], mix[scanPairs] = 0, 0, 0, 2*turnSteps
 	case dense:
 		mix[AnyPair], mix[BirthAndDeath] = turnSteps, turnSteps/8
-	case !clustered && !rigid && mix[regrow] == 0 && c.aside == 0 && mix[listedPair] == 0 && len(c.model.Network.Ties)+c.graph.Ties() >= 2*fewTies && (c.graph.Large() || closingsAreRare):
+	case !needsOthers && manyTies && (c.graph.Large() || closingsAreRare):
 		c.startContinuousTime(c.chooseRates(mix))
 		return
 	}
 	c.setMix(mix)
+}
+
+// addCliqueMoves adds them if many links lie in triangles, and reports whether it added those of whole triangles.
+func (c *Chain) addCliqueMoves(mix *Mix, trianglesStandAlone bool) bool {
+	if c.shareInTriangles() <= clusteredShare {
+		return false
+	}
+	if mix[AttachAndDetach] = turnSteps / 4; trianglesStandAlone {
+		mix[JoinAndLeave], mix[TriangleBirthAndDeath], mix[MutualPair] = 6, 4, mix[Reciprocate]*3/4
+	}
+	return trianglesStandAlone
 }
 
 // Under rigidAcceptance of single births and deaths, it is worth finding out whether ties can be moved instead.

@@ -166,8 +166,8 @@ func (m *Model) Standardised(_ context.Context, free []int) (family.Model, *fami
 }
 
 // Pseudolikelihood implements family.Model.
-func (m *Model) Pseudolikelihood(ctx context.Context, thorough bool) (family.Likelihood, error) {
-	tolerance := 1e-4
+func (m *Model) Pseudolikelihood(ctx context.Context, coverage family.Coverage) (family.Likelihood, error) {
+	thorough, tolerance := coverage == family.Exhaustive, 1e-4
 	if thorough {
 		tolerance = 1e-9
 	}

@@ -138,7 +138,7 @@ func TestSparseLikelihoodsMatchThoseOfEveryPair(t *testing.T) {
 		if got, want := must(sparse.Observed(t.Context())), must(dense.Observed(t.Context())); !floats.EqualApprox(got, want, 1e-9) {
 			t.Errorf("%s: statistics %v, want %v", kind, got, want)
 		}
-		checkSameEvaluation(t, kind, must(sparse.Pseudolikelihood(t.Context(), true))(at), must(dense.Pseudolikelihood(t.Context(), true))(at))
+		checkSameEvaluation(t, kind, must(sparse.Pseudolikelihood(t.Context(), family.Exhaustive))(at), must(dense.Pseudolikelihood(t.Context(), family.Exhaustive))(at))
 		alone := dense.uncoupled(at)
 		near(t, kind+" normaliser", must(sparse.Reference(t.Context(), alone, nil)).LogNormalizer(alone), must(dense.Reference(t.Context(), alone, nil)).LogNormalizer(alone), 1e-6)
 		want := traces(t, dense, family.Sparse, at, 400)
