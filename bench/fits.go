@@ -42,7 +42,7 @@ var wholeFits = []task{
 	{name: "Magnolia, gwesp", network: "faux.magnolia.high", formula: homophily + closure},
 	{name: "E. coli, degrees", network: "ecoli2", formula: degrees},
 	{name: "Karate, Poisson", network: "zach", formula: counts, ours: weighted, theirs: poisson},
-	{name: "Karate, Poisson + transitive", network: "zach", formula: counts + ` + transitiveweights("min", "max", "min")`, ours: weighted, theirs: poisson},
+	{name: "Karate, Poisson + transitive", network: "zach", formula: transitive, ours: weighted, theirs: poisson},
 	{name: "Desert, directed", network: "faux.desert.high", formula: directed},
 	{name: "Desert, directed degrees", network: "faux.desert.high", formula: `edges + mutual + absdiff("grade") + gwidegree(0.5, fixed = TRUE) + gwodegree(0.5, fixed = TRUE)`},
 	{name: "Dixon, directed", network: "faux.dixon.high", formula: `edges + mutual + absdiff("grade") + nodematch("race") + nodematch("sex") + idegree(0:1) + odegree(0:1) + gwesp(0.1, fixed = TRUE)`},
@@ -51,7 +51,7 @@ var wholeFits = []task{
 	{name: "Mesa, 10% unobserved", network: "faux.mesa.high with gaps", formula: homophily + closure},
 	{name: "Two-mode, degrees", network: "two-mode", formula: modeDegrees},
 	{name: "Florentine business, curved", network: "flobusiness", formula: "edges + gwesp(fixed = FALSE)"},
-	{name: "Florentine, triangle", network: "flomarriage", formula: "edges + triangle"},
+	{name: "Florentine, triangle", network: "flomarriage", formula: markov},
 }
 
 // overSeeds runs a task on our side. kind is fit, simulate or gof.
@@ -120,7 +120,7 @@ func (b *bench) fits(ctx context.Context) error {
 		if !b.only.MatchString("k = 3, " + name) {
 			continue
 		}
-		ours, err := b.overSeeds(ctx, "fit", task{name: name, network: name, formula: "edges + triangle", ours: fields{"k": "3"}}, moreSeeds*b.seeds, nil)
+		ours, err := b.overSeeds(ctx, "fit", task{name: name, network: name, formula: markov, ours: fields{"k": "3"}}, moreSeeds*b.seeds, nil)
 		if err != nil {
 			return err
 		}

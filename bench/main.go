@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"ergmlab/internal/analysis"
-	_ "ergmlab/internal/cli/collector" // as in the command and the server
 	_ "ergmlab/internal/analysis/all"
+	_ "ergmlab/internal/cli/collector" // as in the command and the server
 	"ergmlab/internal/data/network"
 )
 
@@ -56,7 +56,7 @@ var sections = []section{
 
 func main() {
 	b := &bench{networks: map[string]*network.Network{}}
-	flag.StringVar(&b.rscript, "rscript", "Rscript", "an Rscript that has ergm, ergm.count, ergm.multi, tergm and jsonlite")
+	flag.StringVar(&b.rscript, "rscript", "Rscript", "an Rscript that has ergm, ergm.count, ergm.multi, tergm, jsonlite and processx")
 	flag.IntVar(&b.seeds, "seeds", 6, "R's seeds for each whole fit; ours has three times as many")
 	flag.IntVar(&b.patience, "patience", 200, "CPU seconds after which one of R's fits is stopped and left out")
 	flag.IntVar(&b.largest, "largest", 100_000, "nodes of the largest network in the scale section")

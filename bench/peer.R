@@ -10,7 +10,7 @@ job <- jsonlite::read_json(files[1], simplifyVector = TRUE)
 
 timed <- function(work) {
   spent <- system.time(value <- suppressWarnings(suppressMessages(work)))
-  list(value = value, seconds = sum(spent[c("user.self", "sys.self")]))
+  list(value = value, seconds = sum(spent[c("user.self", "sys.self")]), wall = spent[["elapsed"]])
 }
 
 build <- function(given) {
@@ -91,5 +91,16 @@ measure_list <- function() {
   })
 }
 
-answer <- switch(job$task, fetch = fetch(), list = measure_list(), measure())
+# Our own R package runs another program, so its time is the wall's.
+measure_package <- function() {
+  if (!dir.exists(file.path(job$library, "ergmlab"))) install.packages("clients/r", job$library, repos = NULL, quiet = TRUE)
+  suppressPackageStartupMessages(library(ergmlab, lib.loc = job$library))
+  Sys.setenv(ERGMLAB = job$program)
+  session <- list2env(list(net = build(job$network)))
+  invisible(timed(ergmlab::ergmlab(network.initialize(3) ~ edges)))
+  seconds <- sapply(str2expression(job$code), function(step) timed(eval(step, session))$wall)
+  list(list(seconds = tail(seconds, 1)))
+}
+
+answer <- switch(job$task, fetch = fetch(), list = measure_list(), package = measure_package(), measure())
 jsonlite::write_json(answer, files[2], auto_unbox = TRUE, digits = NA, na = "null")

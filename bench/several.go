@@ -10,6 +10,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +28,7 @@ func (b *bench) several(ctx context.Context) error {
 	if err := b.listsBesideR(ctx); err != nil {
 		return err
 	}
-	heading("Many networks, by the command on all cores", "Fit", "Verdict", "Seconds", "CPU seconds", "Peak MB")
+	heading("Many networks, by the command on all cores, as means over seeds", "Fit", "Verdicts", "Seconds", "CPU seconds", "Peak MB")
 	for _, count := range []int{100, 1000} {
 		if name := fmt.Sprintf("%d classrooms of 25", count); b.only.MatchString(name) {
 			file, err := b.classrooms(ctx, count)
@@ -55,6 +57,7 @@ func (b *bench) listsBesideR(ctx context.Context) error {
 	if b.listsFolder == "" {
 		return nil
 	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	var index struct {
 		Fits []struct {
 			File, Formula string
@@ -131,14 +134,20 @@ func (b *bench) classrooms(ctx context.Context, count int) (string, error) {
 }
 
 func (b *bench) timeWhole(ctx context.Context, name string, arguments ...string) error {
-	output, used, err := b.timeCommand(ctx, append([]string{"fit", "--json"}, arguments...)...)
-	if err != nil {
-		return err
+	var total usage
+	var verdicts []string
+	for seed := 1; seed <= b.seeds; seed++ {
+		output, used, err := b.timeCommand(ctx, append([]string{"fit", "--json", "--seed", strconv.Itoa(seed)}, arguments...)...)
+		if err != nil {
+			return err
+		}
+		var result fit.Result
+		if err := json.Unmarshal(output, &result); err != nil {
+			return err
+		}
+		total, verdicts = usage{total.wall + used.wall, total.cpu + used.cpu, total.megabytes + used.megabytes}, append(verdicts, string(result.Verdict))
 	}
-	var result fit.Result
-	if err := json.Unmarshal(output, &result); err != nil {
-		return err
-	}
-	row(name, string(result.Verdict), figure(used.wall), figure(used.cpu), figure(used.megabytes))
+	seeds := float64(b.seeds)
+	row(name, strings.Join(slices.Compact(verdicts), ", "), figure(total.wall/seeds), figure(total.cpu/seeds), figure(total.megabytes/seeds))
 	return nil
 }

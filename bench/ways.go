@@ -21,39 +21,6 @@ import (
 	"ergmlab/internal/server/apiclient"
 )
 
-// large stands for an uploaded network of largeNodes nodes.
-const (
-	large, largeDirected = "large", "large directed"
-	largeNodes           = 10_000
-)
-
-var (
-	largeModel        = fields{"network": large, "formula": groupedFormula}
-	largeCoefficients = []float64{-8.053, 2, 1.303}
-)
-
-var features = []struct {
-	name    string
-	request fields
-}{
-	{"describe, Florentine", fields{"kind": "describe", "network": "flomarriage"}},
-	{"describe, 10,000 nodes", fields{"kind": "describe", "network": large}},
-	{"fit, Florentine", fields{"kind": "fit", "network": "flomarriage", "formula": "edges + triangle", "k": 2}},
-	{"fit, 10,000 nodes, exact", largeModel.with(fields{"kind": "fit", "formula": `edges + nodematch("group")`, "k": "none"})},
-	{"fit, 10,000 nodes, pseudolikelihood", largeModel.with(fields{"kind": "fit", "method": "mple"})},
-	{"simulate, Florentine", fields{"kind": "simulate", "network": "flomarriage", "formula": "edges + triangle", "coef": []float64{-1.7, 0.4}}},
-	{"simulate, 10,000 nodes", largeModel.with(fields{"kind": "simulate", "coef": largeCoefficients})},
-	{"gof, Karate", fields{"kind": "gof", "network": "zach", "formula": "edges" + closure}},
-	{"gof, 10,000 nodes", largeModel.with(fields{"kind": "gof", "coef": largeCoefficients})},
-	{"sweep, Florentine", fields{"kind": "sweep", "network": "flomarriage", "formula": "edges + triangle", "k": "2:4,10,none"}},
-	{"weighted fit, Karate", fields{"kind": "fit", "network": "zach", "formula": counts + ` + transitiveweights("min", "max", "min")`, "base": "poisson(1)"}},
-	{"support, n = 30", fields{"kind": "support", "n": 30, "k": 3}},
-	{"geometry, n = 9", fields{"kind": "geometry", "n": 9, "k": 3, "formula": "edges + triangle"}},
-	{"geometry, n = 18", fields{"kind": "geometry", "n": 18, "k": 3, "formula": "edges + triangle"}},
-	{"limit", fields{"kind": "limit", "base": "uniform(0,1)", "formula": "hom_edge + hom_triangle", "coef": []float64{-1, 1.5}}},
-	{"phase, 200 by 200", fields{"kind": "phase", "base": "bernoulli(0.5)", "formula": "hom_edge + hom_triangle"}},
-}
-
 // ways times each feature through the command, the API and the page.
 func (b *bench) ways(ctx context.Context) error {
 	net, err := b.network(ctx, large)
@@ -69,13 +36,13 @@ func (b *bench) ways(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	heading("Command, API and page, in wall seconds", "Work", "Command", "API, request to result", "Then its page")
+	heading("Command, API, page and R package, in wall seconds", "Work", "Command", "API, request to result", "Then its page", "R package")
 	start := time.Now()
 	uploaded, err := upload(ctx, client, files[0], files[2])
 	if err != nil {
 		return err
 	}
-	row("upload, 10,000 nodes", "–", figure(time.Since(start).Seconds()), "–")
+	row("upload, 10,000 nodes", "–", figure(time.Since(start).Seconds()), "–", "–")
 	for _, feature := range features {
 		if !b.only.MatchString(feature.name) {
 			continue
@@ -92,9 +59,29 @@ func (b *bench) ways(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", feature.name, err)
 		}
-		row(feature.name, figure(byCommand), figure(byAPI), figure(page))
+		byPackage, err := b.timeByPackage(ctx, feature)
+		if err != nil {
+			return fmt.Errorf("%s: %w", feature.name, err)
+		}
+		row(feature.name, figure(byCommand), figure(byAPI), figure(page), byPackage)
 	}
 	return nil
+}
+
+// timeByPackage must be run from the repository's root.
+func (b *bench) timeByPackage(ctx context.Context, f feature) (string, error) {
+	if f.inR == "" {
+		return "–", nil
+	}
+	net, err := b.network(ctx, f.request["network"].(string))
+	if err != nil {
+		return "", err
+	}
+	done, err := b.inR(ctx, fields{"task": "package", "library": b.folder, "program": b.program, "network": forR(net), "code": f.inR})
+	if err != nil {
+		return "", err
+	}
+	return figure(done[0].Seconds), nil
 }
 
 func (b *bench) timeByCommand(ctx context.Context, body fields) (float64, error) {
@@ -103,12 +90,13 @@ func (b *bench) timeByCommand(ctx context.Context, body fields) (float64, error)
 	if err != nil {
 		return 0, err
 	}
-	arguments := []string{request.Kind()}
-	for flag, values := range analysis.Values(request) {
-		if flag == "network" {
-			arguments = append(arguments, values[0])
-		} else {
-			arguments = append(arguments, "--"+flag+"="+values[0])
+	arguments, values := []string{request.Kind()}, analysis.Values(request)
+	for _, field := range analysis.Fields(request) {
+		for text := range strings.Lines(values.Get(field.Flag)) {
+			if text = strings.TrimSuffix(text, "\n"); !field.Positional {
+				text = "--" + field.Flag + "=" + text
+			}
+			arguments = append(arguments, text)
 		}
 	}
 	_, took, err := b.timeCommand(ctx, arguments...)
