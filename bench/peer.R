@@ -93,7 +93,7 @@ measure_list <- function() {
 
 # Our own R package runs another program, so its time is the wall's.
 measure_package <- function() {
-  if (!dir.exists(file.path(job$library, "ergmlab"))) install.packages("clients/r", job$library, repos = NULL, quiet = TRUE)
+  if (dir.create(job$library, showWarnings = FALSE)) install.packages("clients/r", job$library, repos = NULL, quiet = TRUE)
   suppressPackageStartupMessages(library(ergmlab, lib.loc = job$library))
   Sys.setenv(ERGMLAB = job$program)
   session <- list2env(list(net = build(job$network)))

@@ -77,7 +77,7 @@ func (b *bench) timeByPackage(ctx context.Context, f feature) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	done, err := b.inR(ctx, fields{"task": "package", "library": b.folder, "program": b.program, "network": forR(net), "code": f.inR})
+	done, err := b.inR(ctx, fields{"task": "package", "library": filepath.Join(b.folder, "library"), "program": b.program, "network": forR(net), "code": f.inR})
 	if err != nil {
 		return "", err
 	}
