@@ -25,7 +25,8 @@ func (e *Estimator) search(ctx context.Context, run *mcmc.Run, precision float64
 	}
 	run.Announce("Estimating")
 	chains := run.Part("search").NewChains(e.Model, mcmc.Target{Coefficients: a.coefficients}, slices.Repeat([]family.Start{a.end}, searchChains)...)
-	chains.Time = min(chains.Time, a.time)
+	// The approach's steering makes its chain look quicker than it is, and a run that is too short misses long tails.
+	chains.Time = min(chains.Time, max(a.time, chains.Time/2))
 	free, found := &plain{Estimator: e, chains: chains}, (*solution)(nil)
 	coefficients, err := e.widen(ctx, run, chains, a.centre)
 	if err == nil {
