@@ -104,6 +104,10 @@ func (g *Graph) Remove(i, j int32) {
 	outIndex, inIndex := g.Out.find(i, j), g.In.find(j, i)
 	g.Out.unlink(i, outIndex)
 	g.In.unlink(j, inIndex)
+	if g.Large() {
+		g.Out.comeHome(i)
+		g.In.comeHome(j)
+	}
 }
 
 // TieList returns the ties by sender, undirected ones with From < To.

@@ -15,6 +15,8 @@ type Side struct {
 	lists     []int32
 	rooms     []int32
 	firstRoom int32
+	// vacant holds, by their room, the starts of further places that lists have left again.
+	vacant map[int32][]int32
 	// ends is laid out like lists, and says which of Graph.ends each neighbour is. It is nil if those are.
 	ends []int32
 	rows []uint64
@@ -40,7 +42,7 @@ func newSide(nodes, listed int) *Side {
 	room := (min(nodes, meanDegree*3/2+4) + block.Size) / block.Size * block.Size
 	s := &Side{
 		spans: make([]span, nodes), lists: slices.Repeat([]int32{block.Empty}, nodes*room+nodes/16*room)[:nodes*room],
-		rooms: slices.Repeat([]int32{int32(room)}, nodes), firstRoom: int32(room), words: max(leastWords, (nodes+63)/64),
+		rooms: slices.Repeat([]int32{int32(room)}, nodes), firstRoom: int32(room), vacant: map[int32][]int32{}, words: max(leastWords, (nodes+63)/64),
 	}
 	for v := range s.spans {
 		s.spans[v].start = int32(v * room)
@@ -108,17 +110,43 @@ func (s *Side) link(v, u int32) (index, place int32) {
 	return index, own.start + index
 }
 
-// outgrow moves a full list to the end, with twice the room.
+// outgrow moves a full list to twice the room.
 func (s *Side) outgrow(v int32) {
-	start, room := s.spans[v].start, s.rooms[v]
-	s.spans[v].start, s.rooms[v] = int32(len(s.lists)), 2*room
-	s.lists = append(s.lists, s.lists[start:start+room]...)
-	for range room {
-		s.lists = append(s.lists, block.Empty)
+	room := 2 * s.rooms[v]
+	if vacant := s.vacant[room]; len(vacant) > 0 {
+		s.vacant[room] = vacant[:len(vacant)-1]
+		s.move(v, vacant[len(vacant)-1], room)
+		return
+	}
+	start := int32(len(s.lists))
+	if s.lists = append(s.lists, make([]int32, room)...); s.ends != nil {
+		s.ends = append(s.ends, make([]int32, room)...)
+	}
+	s.move(v, start, room)
+}
+
+// comeHome moves a list back to its first room once it fits with ease. In a long run nearly every
+// list outgrows that at some time, and Fetch looks for it nowhere else.
+func (s *Side) comeHome(v int32) {
+	if own := s.spans[v]; own.start != v*s.firstRoom && own.degree <= s.firstRoom*3/4 {
+		s.move(v, v*s.firstRoom, s.firstRoom)
+	}
+}
+
+// move takes a list to a room that no other holds.
+func (s *Side) move(v, start, room int32) {
+	old := s.spans[v]
+	copy(s.lists[start:], s.Neighbours(v))
+	for at := old.degree; at < room; at++ {
+		s.lists[start+at] = block.Empty
 	}
 	if s.ends != nil {
-		s.ends = append(append(s.ends, s.ends[start:start+room]...), make([]int32, room)...)
+		copy(s.ends[start:], s.ends[old.start:][:old.degree])
 	}
+	if old.start != v*s.firstRoom {
+		s.vacant[s.rooms[v]] = append(s.vacant[s.rooms[v]], old.start)
+	}
+	s.spans[v].start, s.rooms[v] = start, room
 }
 
 // unlink removes v's neighbour at an index. The last one moves from one place in lists to another.

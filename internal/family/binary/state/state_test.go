@@ -66,3 +66,27 @@ func TestGraphAgreesWithAMap(t *testing.T) {
 		}
 	}
 }
+
+func TestListsOfALargeGraphComeHomeAndReuseTheirRooms(t *testing.T) {
+	const degree = 70
+	g, most := New(2*wholeRowNodes, false, 0), 0
+	for hub := range int32(20) {
+		var want []int32
+		for other := range int32(degree) {
+			g.Add(hub, 100+hub+other)
+			want = append(want, 100+hub+other)
+		}
+		for ; len(want) > 3; want = want[1:] {
+			if got := slices.Sorted(slices.Values(g.Out.Neighbours(hub))); !slices.Equal(got, want) || g.Has(hub, want[0]-1) {
+				t.Fatalf("node %d lists %v, want %v", hub, got, want)
+			}
+			g.Remove(hub, want[0])
+		}
+		if hub == 0 {
+			most = len(g.Out.lists)
+		}
+		if &g.Out.Neighbours(hub)[0] != g.Out.home(hub) || len(g.Out.lists) != most {
+			t.Fatalf("node %d starts at %d, and the lists take %d places where one hub took %d", hub, g.Out.spans[hub].start, len(g.Out.lists), most)
+		}
+	}
+}
