@@ -13,13 +13,13 @@ const (
 	groupsAlone   = `edges + nodematch("group")`
 	transitive    = counts + ` + transitiveweights("min", "max", "min")`
 	turnover      = "Form(~edges + mutual + transitiveties) + Persist(~edges + mutual)"
-	largeCoefInR  = "coef = c(-8.053, 2, 1.303)"
 	largeModelInR = "fit <- ergmlab(net ~ " + groupedFormula + `, estimate = "MPLE"); `
 )
 
 var (
 	largeModel        = fields{"network": large, "formula": groupedFormula}
 	largeCoefficients = []float64{-8.053, 2, 1.303}
+	largeCoefInR      = "coef = c(" + commaSeparated(largeCoefficients) + ")"
 	monksWaves        = fields{"network": "samplk1", "networks": []string{"samplk2", "samplk3"}, "formula": turnover}
 )
 

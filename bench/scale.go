@@ -56,8 +56,12 @@ type scaleTask struct {
 	arguments []string
 }
 
+func commaSeparated(values []float64) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ",")
+}
+
 func scaleTasks(truth []float64) []scaleTask {
-	model, coef := "--formula="+groupedFormula, "--coef="+strings.ReplaceAll(strings.Trim(fmt.Sprint(truth), "[]"), " ", ",")
+	model, coef := "--formula="+groupedFormula, "--coef="+commaSeparated(truth)
 	return []scaleTask{
 		{"Fit, unbounded", []string{"fit", model, "--k=none"}},
 		{"Fit, observed k", []string{"fit", model, "--k=observed"}},

@@ -66,6 +66,13 @@ func (d *Design) scores(dst []float64, group int, vector []float64) {
 	}
 }
 
+// Probabilities returns those of a group's options.
+func (d *Design) Probabilities(group int, coefficients []float64) []float64 {
+	chances := make([]float64, d.Options)
+	d.probabilities(chances, group, coefficients, nil)
+	return chances
+}
+
 // probabilities fills dst with those of a group's options, and returns the log-likelihood
 // of its counts. Options that are ruled out, group by group in out, get none.
 func (d *Design) probabilities(dst []float64, group int, coefficients []float64, out []bool) float64 {

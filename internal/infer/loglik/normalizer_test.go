@@ -2,6 +2,7 @@ package loglik
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"ergmlab/internal/data/network"
@@ -9,16 +10,26 @@ import (
 	"ergmlab/internal/mcmc"
 )
 
-// Under strong reciprocity a chain hardly leaves the data, which keep the constraints. Separate triads give the normaliser in closed form.
-func TestStrongReciprocityDoesNotHideTheCostOfAConstraint(t *testing.T) {
-	const triads = 20
+const triads = 20
+
+// separateTriads has rooms of three nodes, which take the given sets of ties in turn.
+func separateTriads(tiesByRoom ...[]network.Tie) *network.Network {
 	net, room := network.Empty(3*triads), []float64(nil)
 	for at := range int32(triads) {
-		net.Ties = append(net.Ties, network.Tie{From: 3 * at, To: 3*at + 1}, network.Tie{From: 3*at + 1, To: 3 * at})
+		for _, tie := range tiesByRoom[int(at)%len(tiesByRoom)] {
+			net.Ties = append(net.Ties, network.Tie{From: 3*at + tie.From, To: 3*at + tie.To})
+		}
 		room = append(room, float64(at), float64(at), float64(at))
 	}
 	net.Directed, net.Attributes = true, []network.Attribute{{Name: "room", Kind: network.Numeric, Numbers: room}}
-	for name, c := range map[string]struct {
+	return net
+}
+
+// Under strong reciprocity a chain hardly leaves the data, which keep the constraints, so the reference must do without it.
+// Separate triads give the normaliser in closed form.
+func TestReciprocityDoesNotHideTheCostOfAConstraint(t *testing.T) {
+	oneWay, mutual := []network.Tie{{From: 0, To: 1}}, []network.Tie{{From: 0, To: 1}, {From: 1, To: 0}}
+	for constraint, c := range map[string]struct {
 		spec catalog.Spec
 		// triad is one triad's normaliser, from the weights of a lone arc and of a mutual pair.
 		triad func(arc, both float64) float64
@@ -30,24 +41,39 @@ func TestStrongReciprocityDoesNotHideTheCostOfAConstraint(t *testing.T) {
 			return cube(1+2*arc) + 3*(both-arc*arc)*(1+2*arc)
 		}},
 	} {
-		t.Run(name, func(t *testing.T) {
-			c.spec.Formula = "edges + mutual"
-			m, err := catalog.Bind(net, c.spec)
-			if err != nil {
-				t.Fatal(err)
-			}
-			reference, err := m.Reference(t.Context(), []float64{-10, 20}, nil)
-			if err != nil {
-				t.Fatal(err)
-			}
-			got, at, err := atReference(t.Context(), mcmc.NewRun(mcmc.Options{Seed: 1}), reference, 0.05)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if want := triads * math.Log(c.triad(math.Exp(at[0]), math.Exp(2*at[0]+at[1]))); math.Abs(got.Value-want) > 4*got.Error {
-				t.Errorf("got %v at %v, want %g", got.Measured, at, want)
-			}
-		})
+		for name, r := range map[string]struct {
+			net          *network.Network
+			coefficients []float64
+			covered      bool
+		}{
+			"mild":                       {separateTriads(oneWay, mutual), []float64{-2, 3}, true},
+			"strong":                     {separateTriads(mutual), []float64{-10, 20}, false},
+			"strong in the data":         {separateTriads(mutual), []float64{-2, 3}, false},
+			"strong in the coefficients": {separateTriads(oneWay, mutual), []float64{-10, 20}, false},
+			"one tie in every pair":      {separateTriads(oneWay), []float64{10, -30}, false},
+		} {
+			t.Run(constraint+", "+name, func(t *testing.T) {
+				c.spec.Formula = "edges + mutual"
+				m, err := catalog.Bind(r.net, c.spec)
+				if err != nil {
+					t.Fatal(err)
+				}
+				reference, err := m.Reference(t.Context(), r.coefficients, nil)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if slices.Contains(reference.Covers, 1) != r.covered {
+					t.Errorf("the reference covers %v", reference.Covers)
+				}
+				got, at, err := atReference(t.Context(), mcmc.NewRun(mcmc.Options{Seed: 1}), reference, 0.05)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if want := triads * math.Log(c.triad(math.Exp(at[0]), math.Exp(2*at[0]+at[1]))); !(math.Abs(got.Value-want) <= 4*got.Error) {
+					t.Errorf("got %v at %v, want %g", got.Measured, at, want)
+				}
+			})
+		}
 	}
 }
 

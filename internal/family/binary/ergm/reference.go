@@ -38,20 +38,48 @@ func (m *Model) independentPart(ctx context.Context) (*independentPart, error) {
 	})
 }
 
-// referencePart adds the reciprocity terms where it can, which brings the reference nearer to the estimate.
-// Not so under a bound or caps: the chance of keeping those is measured by a short chain, which strong reciprocity would hold at the data.
-func (m *Model) referencePart(ctx context.Context) (*independentPart, error) {
+// fitReference returns the part that serves as the reference, with its coefficients. It has the reciprocity terms where it can, which brings
+// it nearer to the estimate. The chance of keeping a bound or caps is measured by a short chain, so they must not hold that at the data.
+func (m *Model) fitReference(ctx context.Context, coefficients []float64, free []int) (*independentPart, []float64, error) {
 	b := m.bound
-	if m.description.Constrained || !slices.ContainsFunc(b.Terms, func(t term.Term) bool { return t.Value == nil && keepsPairsApart(b, t) }) {
-		return m.independentPart(ctx)
+	guess := numeric.Scaled(logOddsOf(float64(b.FreeTies()), b.Table.Free.Count()), m.tieCount)
+	if slices.ContainsFunc(b.Terms, func(t term.Term) bool { return t.Value == nil && keepsPairsApart(b, t) }) {
+		part, err := m.reciprocal.get(func() (*independentPart, error) {
+			return m.newIndependentPart(ctx, func(t int) bool { return keepsPairsApart(b, b.Terms[t]) })
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		if part.design.complete {
+			if own, err := part.fit(ctx, coefficients, free, guess); err != nil || !m.description.Constrained || !part.holdsOnToTies(own) {
+				return part, own, err
+			}
+		}
 	}
-	part, err := m.reciprocal.get(func() (*independentPart, error) {
-		return m.newIndependentPart(ctx, func(t int) bool { return keepsPairsApart(b, b.Terms[t]) })
-	})
-	if err != nil || part.design.complete {
-		return part, err
+	part, err := m.independentPart(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
-	return m.independentPart(ctx)
+	own, err := part.fit(ctx, coefficients, free, guess)
+	return part, own, err
+}
+
+// holdsOnToTies reports whether some pairs are far likelier to have two ties than one, or one than none.
+// The data are judged too, since a model of several networks refits the coefficients to them.
+func (p *independentPart) holdsOnToTies(coefficients []float64) bool {
+	const farLikelier = 2
+	holds := func(states []float64) bool {
+		none, one, two := states[0], states[1]+states[2], states[3]
+		return two > farLikelier*one || one > farLikelier*none
+	}
+	observed := make([]float64, p.design.Options)
+	for group := range p.design.Groups() {
+		if holds(p.design.Probabilities(group, coefficients)) {
+			return true
+		}
+		floats.Add(observed, p.design.Counts(group))
+	}
+	return holds(observed)
 }
 
 func (m *Model) newIndependentPart(ctx context.Context, keeps func(term int) bool) (_ *independentPart, err error) {
@@ -81,31 +109,35 @@ func (m *Model) newIndependentPart(ctx context.Context, keeps func(term int) boo
 // Reference implements family.Model. Its normaliser is a product over pairs or, where counts are
 // fixed, the number of graphs. A bound or caps multiply that by the chance of keeping them.
 func (m *Model) Reference(ctx context.Context, coefficients []float64, free []int) (*family.Reference, error) {
-	part, err := m.referencePart(ctx)
+	b := m.bound
+	reference := &family.Reference{Coefficients: make([]float64, b.Dim())}
+	if b.Support.FixesCounts() {
+		part, err := m.independentPart(ctx)
+		if err != nil {
+			return nil, err
+		}
+		reference.Relaxed = m.relaxed(part)
+		reference.LogNormalizer = func([]float64) float64 { return logSupportSize(b.On(m.looseSupport())) }
+		return reference, nil
+	}
+	part, own, err := m.fitReference(ctx, coefficients, free)
 	if err != nil {
 		return nil, err
 	}
 	observed, err := m.Observed(ctx)
-	if err != nil {
-		return nil, err
-	}
-	b, loose := m.bound, m.bound.Support
-	loose.K, loose.MaxOut, loose.MaxIn = model.Unbounded, 0, 0
-	reference := &family.Reference{Coefficients: make([]float64, b.Dim())}
-	if b.Bounded() || b.Support.Capped() {
-		reference.Relaxed = relaxed{m, part, &Model{bound: part.On(loose)}}
-	}
-	if b.Support.FixesCounts() {
-		reference.LogNormalizer = func([]float64) float64 { return logSupportSize(b.On(loose)) }
-		return reference, nil
-	}
-	own, err := part.fit(ctx, coefficients, free, numeric.Scaled(logOddsOf(float64(b.FreeTies()), b.Table.Free.Count()), m.tieCount))
-	reference.Coefficients = numeric.Moved(reference.Coefficients, part.positions, 1, own)
+	reference.Coefficients, reference.Relaxed = numeric.Moved(reference.Coefficients, part.positions, 1, own), m.relaxed(part)
 	reference.Covers, reference.Sparser = part.positions, numeric.Scaled(-1, m.tieCount)
 	reference.LogNormalizer = func(at []float64) float64 {
 		return floats.Dot(at, observed) + m.logNormalizerOverObserved(part, numeric.Pick(at, part.positions))
 	}
 	return reference, err
+}
+
+// looseSupport is the model's without its bound and caps.
+func (m *Model) looseSupport() model.Support {
+	loose := m.bound.Support
+	loose.K, loose.MaxOut, loose.MaxIn = model.Unbounded, 0, 0
+	return loose
 }
 
 // fit estimates the free coefficients from a guess at them, and returns all of the part's own.
@@ -153,6 +185,14 @@ type relaxed struct {
 	*Model
 	part  *independentPart
 	loose *Model
+}
+
+// relaxed is nil for a model with neither a bound nor caps.
+func (m *Model) relaxed(part *independentPart) family.Family {
+	if !m.bound.Bounded() && !m.bound.Support.Capped() {
+		return nil
+	}
+	return relaxed{m, part, &Model{bound: part.On(m.looseSupport())}}
 }
 
 func (r relaxed) NewChain(ctx context.Context, start family.Start, coefficients []float64, random *rng.Stream) (family.Chain, error) {

@@ -104,9 +104,14 @@ func (g *Graph) Remove(i, j int32) {
 	outIndex, inIndex := g.Out.find(i, j), g.In.find(j, i)
 	g.Out.unlink(i, outIndex)
 	g.In.unlink(j, inIndex)
+	g.bringHome(i, j)
+}
+
+// bringHome is for the lists that have just lost a tie.
+func (g *Graph) bringHome(sender, receiver int32) {
 	if g.Large() {
-		g.Out.comeHome(i)
-		g.In.comeHome(j)
+		g.Out.comeHome(sender)
+		g.In.comeHome(receiver)
 	}
 }
 

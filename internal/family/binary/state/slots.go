@@ -56,13 +56,14 @@ func (g *Graph) RemoveSlot(slot int) {
 	ends[g.Out.unlinkEnd(from)].index = from.index
 	ends[g.In.unlinkEnd(to)].index = to.index
 	if gap != last {
-		from, to = ends[last], ends[last+1]
+		from, to := ends[last], ends[last+1]
 		ends[gap], ends[gap+1] = from, to
 		g.Out.ends[g.Out.spans[from.node].start+from.index] = int32(gap)
 		g.In.ends[g.In.spans[to.node].start+to.index] = int32(gap + 1)
 	}
 	g.ends = g.ends[:last]
 	g.ties--
+	g.bringHome(from.node, to.node)
 }
 
 // unlinkEnd removes an entry and returns the tie end that took its index.

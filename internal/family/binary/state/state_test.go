@@ -71,6 +71,7 @@ func TestListsOfALargeGraphComeHomeAndReuseTheirRooms(t *testing.T) {
 	const degree = 70
 	g, most := New(2*wholeRowNodes, false, 0), 0
 	for hub := range int32(20) {
+		g.KeepSlots(hub >= 10)
 		var want []int32
 		for other := range int32(degree) {
 			g.Add(hub, 100+hub+other)
