@@ -114,7 +114,7 @@ func (s *session) progress(run mcmc.Progress) report.Progress {
 	return progress
 }
 
-// roughly fits another model within a small budget of its own, unseen.
+// roughly fits another model within a budget of its own, unseen.
 func (s *session) roughly(ctx context.Context, name any, r *Request, budget float64) (*infer.Estimate, error) {
 	m, err := r.bind(ctx, s.env)
 	if err != nil {

@@ -20,12 +20,12 @@ type Shift struct {
 
 // boundShifts fits the ordinary model roughly beside a bounded one. It returns nil if that has no estimate.
 func (s *session) boundShifts(ctx context.Context, bounded *attempt) (shifts []Shift, _ error) {
-	// The rough fit may take what the bounded one took, or this share of the allowance if that is more. It needs
-	// far less, but its search and check are no shorter than a full fit's, and each may use only part of a budget.
-	const ofAllowance = 0.03
+	// The rough fit may take what the bounded one took, between these shares of the allowance. It needs far
+	// less, but its search and check are no shorter than a full fit's, and each may use only part of a budget.
+	const least, most = 0.03, 1.5
 	ordinary := bounded.request.warm(bounded.Estimate)
 	ordinary.K = analysis.NoBound
-	estimate, err := s.roughly(ctx, "ordinary", ordinary, max(s.run.Spent(), ofAllowance*s.allowance))
+	estimate, err := s.roughly(ctx, "ordinary", ordinary, min(max(s.run.Spent(), least*s.allowance), most*s.allowance))
 	if badinput.Is(err) {
 		return nil, nil
 	} else if err != nil || estimate.Failure != nil {

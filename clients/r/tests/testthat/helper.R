@@ -58,7 +58,7 @@ expect_as_ergm <- function(..., within = 1e-3, names = TRUE) {
 endless_fit <- quote(ergmlab::ergmlab(
   withr::with_seed(1, network::network(matrix(stats::rbinom(1500^2, 1, 0.004), 1500) + kronecker(diag(150), matrix(1, 10, 10)) > 0)) ~
     edges + ttriple + gwdsp(2),
-  k = "none", effort = 100, site = site, control = list(parallel = 1)
+  k = "none", effort = 100, site = site, control = list(parallel = 1, seed = 1)
 ))
 
 # Starts that fit in another R, and returns once it has shown progress.

@@ -37,7 +37,7 @@ test_that("gof works through either package's function, for either's fits", {
 
 test_that("ergm's mcmc.diagnostics prints the chains' checks", {
   net <- marriages()
-  expect_output(table <- ergm::mcmc.diagnostics(ergmlab(net ~ edges + triangle)), "r_hat")
+  expect_output(table <- ergm::mcmc.diagnostics(ergmlab(net ~ edges + triangle, control = list(seed = 1))), "r_hat")
   expect_equal(table$target, c(20, 3))
 })
 

@@ -72,14 +72,12 @@ func (p *independentPart) holdsOnToTies(coefficients []float64) bool {
 		none, one, two := states[0], states[1]+states[2], states[3]
 		return two > farLikelier*one || one > farLikelier*none
 	}
-	observed := make([]float64, p.design.Options)
 	for group := range p.design.Groups() {
-		if holds(p.design.Probabilities(group, coefficients)) {
+		if holds(p.design.Probabilities(group, coefficients)) || holds(p.design.Counts(group)) {
 			return true
 		}
-		floats.Add(observed, p.design.Counts(group))
 	}
-	return holds(observed)
+	return false
 }
 
 func (m *Model) newIndependentPart(ctx context.Context, keeps func(term int) bool) (_ *independentPart, err error) {
