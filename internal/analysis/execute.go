@@ -13,7 +13,7 @@ import (
 
 // Version is the release. It is part of a run's identity, so raise it with any change
 // that alters a result.
-const Version = "0.3.1"
+const Version = "0.3.2"
 
 // VersionFact is in the provenance of every report that this release makes.
 var VersionFact = report.Fact{Label: "Version", Value: "ergmlab " + Version}

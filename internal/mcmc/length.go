@@ -8,6 +8,7 @@ import (
 	"ergmlab/internal/common/numeric"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -100,15 +101,41 @@ func (c *Chains) judge(first bool) {
 	} else if first {
 		c.burnIn = int(math.Ceil(burnInTimes * c.Time / float64(c.recorded.Interval)))
 	}
-	kept := c.Draws()
-	_, time := kept.Slowest()
-	if c.Equilibrated = kept.Steps() >= leastTimes*time; c.Equilibrated {
+	time := c.measure()
+	// A large network's start is thousands of deviations off, and the brief end of such a fall hardly lengthens that time.
+	for c.Equilibrated && c.arrival() > c.burnIn {
+		c.burnIn = c.arrival()
+		time = c.measure()
+	}
+	if c.Equilibrated {
 		c.Time, c.justArrived, c.dispersed = time, c.dispersed, false
 	} else {
 		// Short runs understate the time, so it may fall only by half.
 		c.Time = max(time, c.Time/2)
 	}
 	c.thin()
+}
+
+// measure returns the draws' autocorrelation time, and notes whether they span enough of it.
+func (c *Chains) measure() float64 {
+	kept := c.Draws()
+	_, time := kept.Slowest()
+	c.Equilibrated = kept.Steps() >= leastTimes*time
+	return time
+}
+
+// arrival is the record by which each statistic of each chain has come near its values in the later half of the draws.
+func (c *Chains) arrival() (record int) {
+	const nearDeviations, rounding = 3, 1e-9
+	half := (c.burnIn + c.length()) / 2
+	for statistic := range c.recorded.Dim {
+		mean, deviation := stat.PopMeanStdDev(slices.Concat(c.recorded.From(half).Series(statistic)...), nil)
+		reach := nearDeviations*deviation + rounding*(1+math.Abs(mean))
+		for _, values := range c.recorded.Series(statistic) {
+			record = max(record, slices.IndexFunc(values, func(value float64) bool { return math.Abs(value-mean) <= reach }))
+		}
+	}
+	return min(record, half)
 }
 
 // thin drops records that tell next to nothing beside their neighbours.
