@@ -112,7 +112,7 @@ func (b *bench) fitBy(ctx context.Context, files []string, settings ...string) (
 
 // million makes the largest fits, which are too long for a run of every section.
 func (b *bench) million(ctx context.Context) error {
-	heading("The largest fits", "Fit", "Nodes", "Ties", "Wall s", "CPU s", "Peak MB", "Furthest from the truth, in standard errors")
+	heading("The largest fits", "Fit", "Nodes", "Ties", "Wall s", "CPU s", "Peak MB", "Furthest from the truth, in standard errors", "From the ordinary fit")
 	for _, model := range []struct {
 		name, formula string
 		draw          func(context.Context, int) (*network.Network, []float64, error)
@@ -135,7 +135,7 @@ func (b *bench) million(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			row(name(k), fmt.Sprint(b.huge), fmt.Sprint(len(net.Ties)), figure(took.wall), figure(took.cpu), figure(took.megabytes), furthest(output, truth))
+			row(name(k), fmt.Sprint(b.huge), fmt.Sprint(len(net.Ties)), figure(took.wall), figure(took.cpu), figure(took.megabytes), furthest(output, truth), widestShift(output))
 		}
 	}
 	return nil
@@ -181,17 +181,16 @@ func (b *bench) copies(ctx context.Context) error {
 	return nil
 }
 
-// coefficientsOf finds none unless the output is a fit's.
-func coefficientsOf(output []byte) []fit.Coefficient {
-	var result fit.Result
+// fitIn is empty unless the output is a fit's.
+func fitIn(output []byte) (result fit.Result) {
 	if json.Unmarshal(output, &result) != nil {
-		return nil
+		return fit.Result{}
 	}
-	return result.Coefficients
+	return result
 }
 
 func estimates(output []byte) (values []float64) {
-	for _, c := range coefficientsOf(output) {
+	for _, c := range fitIn(output).Coefficients {
 		values = append(values, float64(c.Estimate))
 	}
 	return values
@@ -199,7 +198,7 @@ func estimates(output []byte) (values []float64) {
 
 // furthest is the largest distance of an estimate from its true value, if the output holds them all.
 func furthest(output []byte, truth []float64) string {
-	coefficients := coefficientsOf(output)
+	coefficients := fitIn(output).Coefficients
 	if len(coefficients) != len(truth) {
 		return "–"
 	}
@@ -208,4 +207,16 @@ func furthest(output []byte, truth []float64) string {
 		distance = max(distance, math.Abs((float64(c.Estimate)-truth[at])/float64(c.StdError)))
 	}
 	return fmt.Sprintf("%.1f", distance)
+}
+
+// widestShift is the furthest that a bound moved a coefficient, in standard errors, if the ordinary model had an estimate.
+func widestShift(output []byte) string {
+	shifts, widest := fitIn(output).Shifts, 0.0
+	if len(shifts) == 0 {
+		return "–"
+	}
+	for _, shift := range shifts {
+		widest = max(widest, math.Abs(float64(shift.InErrors)))
+	}
+	return fmt.Sprintf("%.1f", widest)
 }
